@@ -1,0 +1,36 @@
+//===- Options.h - How far the fast paths may go --------------------------===//
+
+#ifndef CUDACLANG_TRANSFORMS_FASTPATHS_OPTIONS_H
+#define CUDACLANG_TRANSFORMS_FASTPATHS_OPTIONS_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringSwitch.h"
+#include <optional>
+
+namespace cudaclang {
+
+enum class FastPathLevel {
+  /// No speculation.
+  Off,
+  /// Checks inside the kernel only; needs no host code.
+  Kernel,
+  /// Also variants that the host's launch stub chooses from.
+  All,
+};
+
+/// Reads the value of --fast-paths.
+inline std::optional<FastPathLevel> parseFastPathLevel(llvm::StringRef Name) {
+  return llvm::StringSwitch<std::optional<FastPathLevel>>(Name)
+      .Case("off", FastPathLevel::Off)
+      .Case("kernel", FastPathLevel::Kernel)
+      .Case("all", FastPathLevel::All)
+      .Default(std::nullopt);
+}
+
+struct FastPathOptions {
+  FastPathLevel Level = FastPathLevel::Kernel;
+};
+
+} // namespace cudaclang
+
+#endif // CUDACLANG_TRANSFORMS_FASTPATHS_OPTIONS_H

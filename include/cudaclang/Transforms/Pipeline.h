@@ -1,0 +1,38 @@
+//===- Pipeline.h - The order of passes for device code -------------------===//
+
+#ifndef CUDACLANG_TRANSFORMS_PIPELINE_H
+#define CUDACLANG_TRANSFORMS_PIPELINE_H
+
+#include "cudaclang/Transforms/FastPaths/Options.h"
+#include "llvm/IR/PassManager.h"
+#include "llvm/Passes/OptimizationLevel.h"
+#include <string>
+
+namespace llvm {
+class PassBuilder;
+} // namespace llvm
+
+namespace cudaclang {
+
+struct PipelineOptions {
+  llvm::OptimizationLevel Level = llvm::OptimizationLevel::O3;
+  FastPathOptions FastPaths;
+  /// Path of libdevice; if empty, the installed toolkit's is used when needed.
+  std::string LibDevice;
+  /// Whether other device code may be linked with this module, as with -rdc.
+  bool Relocatable = false;
+};
+
+/// The whole pipeline for one device module, LLVM's passes included.
+llvm::ModulePassManager buildPipeline(llvm::PassBuilder &Builder,
+                                      const PipelineOptions &Options);
+
+/// Lets \p Builder parse the names of our passes and "cudaclang<On>".
+void registerPasses(llvm::PassBuilder &Builder);
+
+/// Adds our stages to the default pipelines that \p Builder makes.
+void extendDefaultPipeline(llvm::PassBuilder &Builder);
+
+} // namespace cudaclang
+
+#endif // CUDACLANG_TRANSFORMS_PIPELINE_H

@@ -1,0 +1,2 @@
+cudaclang_add_library(cudaclangSupport
+  Toolkit.cpp)

@@ -1,0 +1,1 @@
+cudaclang_add_tool(cudaclang-opt main.cpp LINK cudaclangTransforms LLVM)
