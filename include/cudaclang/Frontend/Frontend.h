@@ -3,12 +3,17 @@
 #ifndef CUDACLANG_FRONTEND_FRONTEND_H
 #define CUDACLANG_FRONTEND_FRONTEND_H
 
+#include "cudaclang/Frontend/Signature.h"
 #include "cudaclang/Support/Toolkit.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Error.h"
 #include <memory>
 #include <string>
 #include <vector>
+
+namespace clang {
+class CompilerInvocation;
+} // namespace clang
 
 namespace cudaclang {
 
@@ -30,29 +35,79 @@ struct FrontendOptions {
   std::string Input;
   /// Like "sm_90". For the host side, the newest of the architectures.
   std::string Arch;
+  /// The numbers in __CUDA_ARCH_LIST__, like 900. If empty, that of Arch.
+  std::vector<unsigned> ArchList;
   /// -I, -isystem, -D, -U, -include, -std= and -W flags in Clang's spelling.
   std::vector<std::string> Arguments;
-  /// Flags for the host side alone, in Clang's spelling.
+  /// Flags like -O2, -g and -fPIC, in Clang's spelling. They shape host code
+  /// alone, but device code sees the macros and include paths among them.
   std::vector<std::string> HostArguments;
   MathOptions Math;
   bool Relocatable = false;
   /// Attach source lines to device code, for remarks and the harness's checks.
   bool DeviceLineInfo = false;
+  /// Describe device variables and types too, as for nvcc's -G.
+  bool DeviceDebugInfo = false;
+  /// nvcc's --extended-lambda, --expt-relaxed-constexpr and our --legacy-cuda.
+  bool ExtendedLambda = false;
+  bool RelaxedConstexpr = false;
+  bool LegacyCuda = false;
+  bool ColorDiagnostics = false;
+  /// Skips freeing Clang's data, for a process that is about to exit.
+  bool LeakMemory = false;
+};
+
+/// A file that was read.
+struct Dependency {
+  std::string Path;
+  bool IsSystem = false;
 };
 
 struct FrontendResult {
   /// No pass has run on it, and libdevice is not linked.
   std::unique_ptr<llvm::Module> Module;
-  /// Every file that was read.
-  std::vector<std::string> Dependencies;
+  /// The input, then each header in the order of first inclusion.
+  std::vector<Dependency> Dependencies;
+  /// The kernels that the module defines. Device side only.
+  std::vector<KernelSignature> Kernels;
+  /// The settings that emitHostObject follows.
+  std::shared_ptr<clang::CompilerInvocation> Invocation;
+};
+
+/// What the functions below return when the cause is already in the
+/// diagnostics, so that nothing more needs to be printed.
+class DiagnosedError : public llvm::ErrorInfo<DiagnosedError> {
+public:
+  static char ID;
+  void log(llvm::raw_ostream &OS) const override;
+  std::error_code convertToErrorCode() const override;
 };
 
 /// Compiles one side of a file, printing diagnostics to \p Diagnostics. Calls
-/// with different contexts may run at the same time.
+/// with different contexts may run at the same time. Like Clang, it needs a
+/// stack of 8 MiB.
 llvm::Expected<FrontendResult> compileToIR(const FrontendOptions &Options,
                                            Side Which,
                                            llvm::LLVMContext &Context,
                                            llvm::raw_ostream &Diagnostics);
+
+/// Writes one side's preprocessed text to \p Output.
+llvm::Expected<std::vector<Dependency>>
+preprocess(const FrontendOptions &Options, Side Which,
+           llvm::raw_ostream &Output, llvm::raw_ostream &Diagnostics);
+
+/// A host module registers its kernels with an empty image; this puts the real
+/// one in its place, before or after optimizeHostModule.
+void embedFatbinary(llvm::Module &Host, llvm::StringRef Image);
+
+/// Optimises a host module as its HostArguments ask.
+llvm::Error optimizeHostModule(FrontendResult &Host,
+                               llvm::raw_ostream &Diagnostics);
+
+/// Generates the object file of a module that optimizeHostModule has seen.
+llvm::Error emitHostObject(FrontendResult &Host,
+                           llvm::SmallVectorImpl<char> &Object,
+                           llvm::raw_ostream &Diagnostics);
 
 } // namespace cudaclang
 

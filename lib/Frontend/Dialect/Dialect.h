@@ -1,0 +1,38 @@
+//===- Dialect.h - Where nvcc's language differs from Clang's -------------===//
+
+#ifndef CUDACLANG_LIB_FRONTEND_DIALECT_DIALECT_H
+#define CUDACLANG_LIB_FRONTEND_DIALECT_DIALECT_H
+
+#include "cudaclang/Frontend/Frontend.h"
+
+namespace clang {
+class ASTConsumer;
+class CompilerInstance;
+} // namespace clang
+
+namespace cudaclang::dialect {
+
+/// Appends flags for Clang's driver. The user's flags follow them.
+void addArguments(const FrontendOptions &Options, Side Which,
+                  std::vector<std::string> &Arguments);
+
+/// Changes what no flag reaches.
+void adjustInvocation(const FrontendOptions &Options, Side Which,
+                      clang::CompilerInvocation &Invocation);
+
+/// Hooks into a compiler whose preprocessor has read nothing yet.
+void attachToPreprocessor(const FrontendOptions &Options, Side Which,
+                          clang::CompilerInstance &Compiler);
+
+/// Appends consumers that see each declaration before code is made from it.
+void addConsumers(const FrontendOptions &Options, Side Which,
+                  clang::CompilerInstance &Compiler,
+                  std::vector<std::unique_ptr<clang::ASTConsumer>> &Consumers);
+
+/// Edits the module of a file that compiled without errors.
+void finishModule(const FrontendOptions &Options, Side Which,
+                  clang::CompilerInstance &Compiler, llvm::Module &M);
+
+} // namespace cudaclang::dialect
+
+#endif // CUDACLANG_LIB_FRONTEND_DIALECT_DIALECT_H
