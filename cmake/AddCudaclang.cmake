@@ -10,6 +10,9 @@ target_compile_options(cudaclangFlags INTERFACE
   $<BUILD_INTERFACE:-Wall -Wextra -Wno-unused-parameter -fno-exceptions
                     -fvisibility-inlines-hidden -fno-semantic-interposition>
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+# libstdc++ 12's own std::stable_sort calls a function that it deprecates.
+target_compile_options(cudaclangFlags INTERFACE
+  $<BUILD_INTERFACE:-Wno-deprecated-declarations>)
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
 add_library(cudaclangPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)

@@ -7,6 +7,7 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Support/VersionTuple.h"
 #include <string>
+#include <vector>
 
 namespace cudaclang {
 
@@ -23,7 +24,17 @@ struct Toolkit {
   unsigned PTXVersion = 0;
 
   /// Finds the toolkit at \p Root or, if that is empty, where it is installed.
+  /// Runs no program.
   static llvm::Expected<Toolkit> find(llvm::StringRef Root = "");
+
+  /// The architectures it compiles for, oldest first, like "sm_90a".
+  std::vector<std::string> architectures() const;
+
+  /// What its nvcc compiles for when no architecture is given.
+  llvm::StringRef defaultArchitecture() const;
+
+  /// Fails, saying what is supported, unless \p Arch is in architectures().
+  llvm::Error checkArchitecture(llvm::StringRef Arch) const;
 };
 
 } // namespace cudaclang
