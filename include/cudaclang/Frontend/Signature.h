@@ -22,13 +22,13 @@ struct SignatureType {
   enum class Category {
     Void,
     Bool,
-    Signed,   ///< Enumerations have the category of their underlying type.
+    Signed, ///< Enumerations have the category of their underlying type.
     Unsigned,
-    Float,    ///< __half and __nv_bfloat16 too; Spelling tells them apart.
-    Pointer,  ///< References too.
+    Float,   ///< __half and __nv_bfloat16 too; Spelling tells them apart.
+    Pointer, ///< References too.
     Array,
-    Struct,   ///< Vector types like float4, classes and lambdas too.
-    Opaque    ///< Unions, functions, member pointers and incomplete types.
+    Struct, ///< Vector types like float4, classes and lambdas too.
+    Opaque  ///< Unions, functions, member pointers and incomplete types.
   };
 
   Category Kind = Category::Opaque;

@@ -1,0 +1,2 @@
+target_sources(cudaclangFrontend PRIVATE
+  Dialect.cpp)

@@ -1,0 +1,104 @@
+//===- HostBackend.cpp - From a host module to an object file -------------===//
+//
+// Optimising and emitting are separate steps so that the first can run while
+// the device image is still being made.
+//
+//===----------------------------------------------------------------------===//
+
+#include "cudaclang/Frontend/Frontend.h"
+#include "clang/CodeGen/BackendUtil.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+using namespace cudaclang;
+
+namespace {
+
+/// Turns the back end's complaints, mostly about inline assembly, into Clang's.
+class BackendDiagnostics : public DiagnosticHandler {
+public:
+  explicit BackendDiagnostics(clang::DiagnosticsEngine &Engine)
+      : Engine(Engine) {}
+
+  bool handleDiagnostics(const DiagnosticInfo &Info) override {
+    if (Info.getSeverity() != DS_Error)
+      return true;
+    std::string Message;
+    raw_string_ostream Stream(Message);
+    DiagnosticPrinterRawOStream Printer(Stream);
+    Info.print(Printer);
+    Engine.Report(Engine.getCustomDiagID(clang::DiagnosticsEngine::Error, "%0"))
+        << StringRef(Message).rtrim();
+    return true;
+  }
+
+private:
+  clang::DiagnosticsEngine &Engine;
+};
+
+} // namespace
+
+/// Optimises the module or, given \p Object, only emits it there.
+static Error runBackend(FrontendResult &Host,
+                        std::unique_ptr<raw_pwrite_stream> Object,
+                        raw_ostream &Diagnostics) {
+  Module &M = *Host.Module;
+  clang::CompilerInstance Compiler(Host.Invocation);
+  Compiler.createVirtualFileSystem();
+  auto *Printer = new clang::TextDiagnosticPrinter(
+      Diagnostics, Compiler.getDiagnosticOpts());
+  Printer->setPrefix(M.getSourceFileName());
+  Compiler.createDiagnostics(Printer);
+
+  LLVMContext &Context = M.getContext();
+  std::unique_ptr<DiagnosticHandler> Previous = Context.getDiagnosticHandler();
+  Context.setDiagnosticHandler(
+      std::make_unique<BackendDiagnostics>(Compiler.getDiagnostics()));
+  clang::CodeGenOptions &Options = Compiler.getCodeGenOpts();
+  Options.DisableLLVMPasses = Object != nullptr;
+  clang::BackendAction Action =
+      Object ? clang::Backend_EmitObj : clang::Backend_EmitNothing;
+  std::string Layout = M.getDataLayoutStr();
+  clang::emitBackendOutput(Compiler, Options, Layout, &M, Action,
+                           Compiler.getVirtualFileSystemPtr(),
+                           std::move(Object));
+  Context.setDiagnosticHandler(std::move(Previous));
+  if (Compiler.getDiagnostics().hasErrorOccurred())
+    return make_error<DiagnosedError>();
+  return Error::success();
+}
+
+/// Returns the variable that holds the device image, or null if the file has no
+/// device code to register.
+static GlobalVariable *findImage(Module &Host) {
+  GlobalVariable *Wrapper = Host.getNamedGlobal("__cuda_fatbin_wrapper");
+  if (!Wrapper)
+    return nullptr;
+  return cast<GlobalVariable>(Wrapper->getInitializer()->getOperand(2));
+}
+
+void cudaclang::embedFatbinary(Module &Host, StringRef Image) {
+  if (GlobalVariable *Variable = findImage(Host))
+    Variable->replaceInitializer(ConstantDataArray::getString(
+        Host.getContext(), Image, /*AddNull=*/false));
+}
+
+Error cudaclang::optimizeHostModule(FrontendResult &Host,
+                                    raw_ostream &Diagnostics) {
+  // While it is empty, the image must not be merged with other constants.
+  if (GlobalVariable *Variable = findImage(*Host.Module))
+    appendToCompilerUsed(*Host.Module, Variable);
+  return runBackend(Host, nullptr, Diagnostics);
+}
+
+Error cudaclang::emitHostObject(FrontendResult &Host,
+                                SmallVectorImpl<char> &Object,
+                                raw_ostream &Diagnostics) {
+  return runBackend(Host, std::make_unique<raw_svector_ostream>(Object),
+                    Diagnostics);
+}
