@@ -1,7 +1,9 @@
 cudaclang_add_library(cudaclangTransforms
+  DeviceModule.cpp
   DeviceTarget.cpp
+  PassNames.cpp
   Pipeline.cpp
-  LINK cudaclangSupport)
+  LINK cudaclangAnalysis cudaclangSupport)
 
 # Each family of passes adds its own sources.
 cudaclang_add_subdirectories()

@@ -1,49 +1,96 @@
 //===- DeviceTarget.cpp - From device IR to PTX for one architecture ------===//
 
 #include "cudaclang/Transforms/DeviceTarget.h"
+#include "cudaclang/Analysis/NVPTX.h"
+#include "cudaclang/Transforms/DeviceModule.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
+#include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+#include <mutex>
 
 using namespace llvm;
 using namespace cudaclang;
 
-DeviceTarget::DeviceTarget(std::unique_ptr<TargetMachine> Machine)
-    : Machine(std::move(Machine)) {}
 DeviceTarget::DeviceTarget(DeviceTarget &&) = default;
 DeviceTarget::~DeviceTarget() = default;
 
-Expected<DeviceTarget> DeviceTarget::create(StringRef Arch,
-                                            unsigned PTXVersion) {
-  static const Triple NVPTX("nvptx64-nvidia-cuda");
-  static const Target *Backend = [] {
+static const Target &backend() {
+  static const Target *NVPTX = [] {
     LLVMInitializeNVPTXTargetInfo();
     LLVMInitializeNVPTXTarget();
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
     std::string Ignored;
-    return TargetRegistry::lookupTarget(NVPTX, Ignored);
+    return TargetRegistry::lookupTarget(Triple(DeviceTriple), Ignored);
   }();
-  return DeviceTarget(std::unique_ptr<TargetMachine>(
-      Backend->createTargetMachine(NVPTX, Arch, "+ptx" + utostr(PTXVersion),
-                                   TargetOptions(), std::nullopt, std::nullopt,
-                                   CodeGenOptLevel::Aggressive)));
+  return *NVPTX;
 }
 
-/// Runs on \p M the passes that \p Build adds.
-static Error
-runPipeline(Module &M, TargetMachine &Machine,
-            function_ref<Error(PassBuilder &, ModulePassManager &)> Build) {
+static std::unique_ptr<TargetMachine> createMachine(StringRef Arch,
+                                                    StringRef Features,
+                                                    CodeGenOptLevel Level,
+                                                    bool ShortPointers) {
+  // The back end takes the pointer width from a global option, which only its
+  // constructor reads.
+  static std::mutex OptionLock;
+  std::lock_guard Guard(OptionLock);
+  *static_cast<cl::opt<bool> *>(
+      cl::getRegisteredOptions().lookup("nvptx-short-ptr")) = ShortPointers;
+  return std::unique_ptr<TargetMachine>(backend().createTargetMachine(
+      Triple(DeviceTriple), Arch, Features, TargetOptions(), std::nullopt,
+      std::nullopt, Level));
+}
+
+Expected<DeviceTarget> DeviceTarget::create(StringRef Arch, unsigned PTXVersion,
+                                            CodeGenOptLevel Level) {
+  std::unique_ptr<MCSubtargetInfo> Known(
+      backend().createMCSubtargetInfo(Triple(DeviceTriple), "", ""));
+  if (!Known->isCPUStringValid(Arch))
+    return createStringError("unknown GPU architecture '" + Arch + "'");
+  DeviceTarget Result;
+  Result.ShortPointers = createMachine(Arch, "+ptx" + utostr(PTXVersion), Level,
+                                       /*ShortPointers=*/true);
+  return Result;
+}
+
+TargetMachine &DeviceTarget::machine(const Module &M) const {
+  if (M.getDataLayout().getPointerSizeInBits(SharedSpace) == 32)
+    return *ShortPointers;
+  if (!LongPointers)
+    LongPointers = createMachine(
+        ShortPointers->getTargetCPU(), ShortPointers->getTargetFeatureString(),
+        ShortPointers->getOptLevel(), /*ShortPointers=*/false);
+  return *LongPointers;
+}
+
+Error DeviceTarget::optimize(Module &M, const PipelineOptions &Options) const {
+  return runPasses(M, "cudaclang", Options);
+}
+
+Error DeviceTarget::runPasses(Module &M, StringRef Pipeline,
+                              const PipelineOptions &Defaults,
+                              bool VerifyEach) const {
+  if (Error E = adoptDeviceModule(M))
+    return E;
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;
   CGSCCAnalysisManager SCCs;
   ModuleAnalysisManager Modules;
-  PassBuilder Builder(&Machine);
-  registerPasses(Builder);
+  PassInstrumentationCallbacks Callbacks;
+  StandardInstrumentations Instruments(M.getContext(), /*DebugLogging=*/false,
+                                       VerifyEach);
+  Instruments.registerCallbacks(Callbacks, &Modules);
+
+  PassBuilder Builder(&machine(M), PipelineTuningOptions(), std::nullopt,
+                      &Callbacks);
+  registerPasses(Builder, Defaults);
   Builder.registerModuleAnalyses(Modules);
   Builder.registerCGSCCAnalyses(SCCs);
   Builder.registerFunctionAnalyses(Functions);
@@ -51,34 +98,21 @@ runPipeline(Module &M, TargetMachine &Machine,
   Builder.crossRegisterProxies(Loops, Functions, SCCs, Modules);
 
   ModulePassManager Passes;
-  if (Error E = Build(Builder, Passes))
+  if (Error E = Builder.parsePassPipeline(Passes, Pipeline))
     return E;
   Passes.run(M, Modules);
   return Error::success();
 }
 
-Error DeviceTarget::optimize(Module &M, const PipelineOptions &Options) const {
-  return runPipeline(M, *Machine,
-                     [&](PassBuilder &Builder, ModulePassManager &Passes) {
-                       Passes = buildPipeline(Builder, Options);
-                       return Error::success();
-                     });
-}
-
-Error DeviceTarget::runPasses(Module &M, StringRef Pipeline) const {
-  return runPipeline(M, *Machine,
-                     [&](PassBuilder &Builder, ModulePassManager &Passes) {
-                       return Builder.parsePassPipeline(Passes, Pipeline);
-                     });
-}
-
 Expected<std::string> DeviceTarget::emitPTX(Module &M) const {
+  if (Error E = adoptDeviceModule(M))
+    return E;
   SmallString<0> Text;
   raw_svector_ostream Stream(Text);
   legacy::PassManager Passes;
   Passes.add(new TargetLibraryInfoWrapperPass(M.getTargetTriple()));
-  if (Machine->addPassesToEmitFile(Passes, Stream, nullptr,
-                                   CodeGenFileType::AssemblyFile))
+  if (machine(M).addPassesToEmitFile(Passes, Stream, nullptr,
+                                     CodeGenFileType::AssemblyFile))
     return createStringError("this LLVM cannot emit PTX");
   Passes.run(M);
   return std::string(Text);

@@ -1,12 +1,24 @@
 //===- Pipeline.cpp - The order of passes for device code -----------------===//
 
 #include "cudaclang/Transforms/Pipeline.h"
-#include "cudaclang/Transforms/FastPaths/FastPaths.h"
-#include "cudaclang/Transforms/Numerics/Contract.h"
+#include "Passes.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/IPO/AlwaysInliner.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
 
 using namespace llvm;
 using namespace cudaclang;
+
+/// Makes any front end's module self-contained and legal.
+static void addPreparation(ModulePassManager &Passes,
+                           const PipelineOptions &Options) {
+  if (!Options.Relocatable)
+    Passes.addPass(cudaclang::InternalizePass());
+  Passes.addPass(GlobalDCEPass());
+  Passes.addPass(
+      LinkLibDevicePass({Options.LibDevice, Options.FuseMultiplyAdd}));
+}
 
 /// Runs on inlined, simplified code whose loops are still rolled.
 static void addSpecialization(ModulePassManager &Passes,
@@ -19,9 +31,16 @@ static void addSpecialization(ModulePassManager &Passes,
 
 ModulePassManager cudaclang::buildPipeline(PassBuilder &Builder,
                                            const PipelineOptions &Options) {
-  if (Options.Level == OptimizationLevel::O0)
-    return Builder.buildO0DefaultPipeline(Options.Level);
   ModulePassManager Passes;
+  addPreparation(Passes, Options);
+  // The back end's nvvm-reflect and thread-index ranges.
+  Builder.invokePipelineStartEPCallbacks(Passes, Options.Level);
+  if (Options.Level == OptimizationLevel::O0) {
+    Passes.addPass(AlwaysInlinerPass(/*InsertLifetime=*/false));
+    Passes.addPass(createModuleToFunctionPassAdaptor(ContractPass()));
+    Passes.addPass(GlobalDCEPass());
+    return Passes;
+  }
   Passes.addPass(Builder.buildModuleSimplificationPipeline(
       Options.Level, ThinOrFullLTOPhase::None));
   addSpecialization(Passes, Options);
@@ -30,32 +49,36 @@ ModulePassManager cudaclang::buildPipeline(PassBuilder &Builder,
   return Passes;
 }
 
-void cudaclang::extendDefaultPipeline(PassBuilder &Builder) {
-  Builder.registerOptimizerEarlyEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
-        addSpecialization(Passes, {});
-      });
-}
+namespace {
 
-void cudaclang::registerPasses(PassBuilder &Builder) {
-  using Elements = ArrayRef<PassBuilder::PipelineElement>;
-  Builder.registerPipelineParsingCallback(
-      [&Builder](StringRef Name, ModulePassManager &Passes, Elements) {
-        if (Name == "cudaclang<O3>") {
-          Passes.addPass(buildPipeline(Builder, {}));
-          return true;
-        }
-#define MODULE_PASS(NAME, CLASS)                                               \
-  if (Name == NAME) {                                                          \
-    Passes.addPass(CLASS());                                                   \
-    return true;                                                               \
+/// Runs a stage on device modules only: clang++ loads a plugin on both sides.
+class DeviceStage : public PassInfoMixin<DeviceStage> {
+public:
+  using Builder = void (*)(ModulePassManager &, const PipelineOptions &);
+
+  DeviceStage(Builder Add, const PipelineOptions &Options) {
+    Add(Passes, Options);
   }
-#define FUNCTION_PASS(NAME, CLASS)                                             \
-  if (Name == NAME) {                                                          \
-    Passes.addPass(createModuleToFunctionPassAdaptor(CLASS()));                \
-    return true;                                                               \
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    return M.getTargetTriple().isNVPTX() ? Passes.run(M, Analyses)
+                                         : PreservedAnalyses::all();
   }
-#include "PassRegistry.def"
-        return false;
-      });
+
+private:
+  ModulePassManager Passes;
+};
+
+} // namespace
+
+void cudaclang::extendDefaultPipeline(PassBuilder &Builder,
+                                      const PipelineOptions &Options) {
+  auto Stage = [Options](DeviceStage::Builder Add) {
+    return [Options, Add](ModulePassManager &Passes, OptimizationLevel Level,
+                          auto...) {
+      if (Level != OptimizationLevel::O0)
+        Passes.addPass(DeviceStage(Add, Options));
+    };
+  };
+  Builder.registerPipelineStartEPCallback(Stage(addPreparation));
+  Builder.registerOptimizerEarlyEPCallback(Stage(addSpecialization));
 }

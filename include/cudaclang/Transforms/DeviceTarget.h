@@ -15,31 +15,40 @@ class TargetMachine;
 namespace cudaclang {
 
 /// Optimises and emits device modules. Errors in the user's code and remarks
-/// go to the diagnostic handler of the module's context. One thread at a time
-/// may use an instance.
+/// go to the diagnostic handler of the module's context; after such an error
+/// the module must not be used further. One thread at a time may use an
+/// instance.
 class DeviceTarget {
 public:
-  /// \p Arch is like "sm_90"; \p PTXVersion is like 90 for PTX ISA 9.0.
-  static llvm::Expected<DeviceTarget> create(llvm::StringRef Arch,
-                                             unsigned PTXVersion);
+  /// \p Arch is like "sm_90"; \p PTXVersion is like 90 for PTX ISA 9.0. With
+  /// \p Level None, as for -G, the back end does not optimise either.
+  static llvm::Expected<DeviceTarget>
+  create(llvm::StringRef Arch, unsigned PTXVersion,
+         llvm::CodeGenOptLevel Level = llvm::CodeGenOptLevel::Aggressive);
   DeviceTarget(DeviceTarget &&);
   ~DeviceTarget();
-
-  llvm::TargetMachine &machine() const { return *Machine; }
 
   /// Runs the whole pipeline, after which \p M is ready for emitPTX.
   llvm::Error optimize(llvm::Module &M, const PipelineOptions &Options) const;
 
-  /// Runs the passes that \p Pipeline names in opt's syntax.
-  llvm::Error runPasses(llvm::Module &M, llvm::StringRef Pipeline) const;
+  /// Runs the passes that \p Pipeline names in opt's syntax. \p Defaults hold
+  /// where a pass is given no parameters.
+  llvm::Error runPasses(llvm::Module &M, llvm::StringRef Pipeline,
+                        const PipelineOptions &Defaults = {},
+                        bool VerifyEach = false) const;
 
   /// Generates code. \p M is good for nothing afterwards.
   llvm::Expected<std::string> emitPTX(llvm::Module &M) const;
 
-private:
-  explicit DeviceTarget(std::unique_ptr<llvm::TargetMachine> Machine);
+  /// The back end that suits the data layout of \p M.
+  llvm::TargetMachine &machine(const llvm::Module &M) const;
 
-  std::unique_ptr<llvm::TargetMachine> Machine;
+private:
+  DeviceTarget() = default;
+
+  std::unique_ptr<llvm::TargetMachine> ShortPointers;
+  /// Made for the rare module that needs it.
+  mutable std::unique_ptr<llvm::TargetMachine> LongPointers;
 };
 
 } // namespace cudaclang

@@ -6,6 +6,7 @@
 #include "cudaclang/Transforms/FastPaths/Options.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Passes/OptimizationLevel.h"
+#include "llvm/Support/CodeGen.h"
 #include <string>
 
 namespace llvm {
@@ -19,6 +20,8 @@ struct PipelineOptions {
   FastPathOptions FastPaths;
   /// Path of libdevice; if empty, the installed toolkit's is used when needed.
   std::string LibDevice;
+  /// nvcc's -fmad, for libdevice. Other code carries it in its contract flags.
+  bool FuseMultiplyAdd = true;
   /// Whether other device code may be linked with this module, as with -rdc.
   bool Relocatable = false;
 };
@@ -28,10 +31,14 @@ llvm::ModulePassManager buildPipeline(llvm::PassBuilder &Builder,
                                       const PipelineOptions &Options);
 
 /// Lets \p Builder parse the names of our passes and "cudaclang<On>".
-void registerPasses(llvm::PassBuilder &Builder);
+/// \p Defaults hold where a name is given no parameters.
+void registerPasses(llvm::PassBuilder &Builder,
+                    const PipelineOptions &Defaults);
 
-/// Adds our stages to the default pipelines that \p Builder makes.
-void extendDefaultPipeline(llvm::PassBuilder &Builder);
+/// Adds our stages to the default pipelines that \p Builder makes. They leave
+/// host modules alone.
+void extendDefaultPipeline(llvm::PassBuilder &Builder,
+                           const PipelineOptions &Options);
 
 } // namespace cudaclang
 

@@ -1,0 +1,4 @@
+cudaclang_add_library(cudaclangAnalysis
+  Synchronization.cpp)
+
+cudaclang_add_subdirectories()

@@ -1,0 +1,3 @@
+target_sources(cudaclangTransforms PRIVATE
+  Internalize.cpp
+  LinkLibDevice.cpp)
