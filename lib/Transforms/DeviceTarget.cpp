@@ -2,6 +2,7 @@
 
 #include "cudaclang/Transforms/DeviceTarget.h"
 #include "cudaclang/Analysis/NVPTX.h"
+#include "cudaclang/Support/Remarks.h"
 #include "cudaclang/Transforms/DeviceModule.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -101,7 +102,7 @@ Error DeviceTarget::runPasses(Module &M, StringRef Pipeline,
   if (Error E = Builder.parsePassPipeline(Passes, Pipeline))
     return E;
   Passes.run(M, Modules);
-  return Error::success();
+  return checkDiagnostics(M.getContext());
 }
 
 Expected<std::string> DeviceTarget::emitPTX(Module &M) const {
@@ -115,5 +116,7 @@ Expected<std::string> DeviceTarget::emitPTX(Module &M) const {
                                      CodeGenFileType::AssemblyFile))
     return createStringError("this LLVM cannot emit PTX");
   Passes.run(M);
+  if (Error E = checkDiagnostics(M.getContext()))
+    return E;
   return std::string(Text);
 }

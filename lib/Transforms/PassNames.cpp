@@ -56,6 +56,13 @@ static void registerClassNames(PassInstrumentationCallbacks &Callbacks,
 #include "PassRegistry.def"
 }
 
+void cudaclang::printPassNames(raw_ostream &OS) {
+  OS << "cudaclang<On>\n";
+#define MODULE_PASS(NAME, CREATE) OS << NAME "\n";
+#define FUNCTION_PASS(NAME, CREATE) MODULE_PASS(NAME, CREATE)
+#include "PassRegistry.def"
+}
+
 void cudaclang::registerPasses(PassBuilder &Builder,
                                const PipelineOptions &Defaults) {
   if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())

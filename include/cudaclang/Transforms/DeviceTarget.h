@@ -15,9 +15,8 @@ class TargetMachine;
 namespace cudaclang {
 
 /// Optimises and emits device modules. Errors in the user's code and remarks
-/// go to the diagnostic handler of the module's context; after such an error
-/// the module must not be used further. One thread at a time may use an
-/// instance.
+/// go to the diagnostic handler of the module's context; such an error is then
+/// returned as a ReportedError. One thread at a time may use an instance.
 class DeviceTarget {
 public:
   /// \p Arch is like "sm_90"; \p PTXVersion is like 90 for PTX ISA 9.0. With

@@ -35,6 +35,9 @@ llvm::ModulePassManager buildPipeline(llvm::PassBuilder &Builder,
 void registerPasses(llvm::PassBuilder &Builder,
                     const PipelineOptions &Defaults);
 
+/// Lists the names that registerPasses adds, one a line.
+void printPassNames(llvm::raw_ostream &OS);
+
 /// Adds our stages to the default pipelines that \p Builder makes. They leave
 /// host modules alone.
 void extendDefaultPipeline(llvm::PassBuilder &Builder,

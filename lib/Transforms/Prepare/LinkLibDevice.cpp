@@ -138,6 +138,10 @@ static Expected<std::unique_ptr<Module>> openLibDevice(std::string Path,
 /// Makes a function that came from libdevice a private part of its module.
 static void adopt(Function &F, const LibDeviceOptions &Options) {
   F.setLinkage(GlobalValue::InternalLinkage);
+  auto *Flush = mdconst::dyn_extract_or_null<ConstantInt>(
+      F.getParent()->getModuleFlag("nvvm-reflect-ftz"));
+  if (Flush && !Flush->isZero())
+    F.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
   if (!Options.FuseMultiplyAdd)
     return;
   // What must not fuse there is written with intrinsics like mul.rn.
@@ -147,19 +151,20 @@ static void adopt(Function &F, const LibDeviceOptions &Options) {
       I.setHasAllowContract(true);
 }
 
-/// Answers the query that LLVM's nvvm-reflect would answer with "approximate".
-static void reflectSqrtPrecision(Module &M) {
+/// Answers \p Query from a module flag, and with "precise" if there is none.
+/// LLVM's nvvm-reflect would always answer "approximate".
+static void reflectPrecision(Module &M, StringRef Query, StringRef FlagName) {
   Function *Reflect = M.getFunction("__nvvm_reflect");
   if (!Reflect)
     return;
-  auto *Flag = mdconst::extract_or_null<ConstantInt>(
-      M.getModuleFlag("nvvm-reflect-prec-sqrt"));
+  auto *Flag =
+      mdconst::dyn_extract_or_null<ConstantInt>(M.getModuleFlag(FlagName));
   for (User *U : make_early_inc_range(Reflect->users())) {
     auto *Call = dyn_cast<CallInst>(U);
-    StringRef Query;
+    StringRef Asked;
     if (Call && Call->arg_size() == 1 && Call->getType()->isIntegerTy() &&
-        getConstantStringInfo(Call->getArgOperand(0), Query) &&
-        Query == "__CUDA_PREC_SQRT") {
+        getConstantStringInfo(Call->getArgOperand(0), Asked) &&
+        Asked == Query) {
       Call->replaceAllUsesWith(
           ConstantInt::get(Call->getType(), !Flag || !Flag->isZero()));
       Call->eraseFromParent();
@@ -191,6 +196,7 @@ PreservedAnalyses LinkLibDevicePass::run(Module &M, ModuleAnalysisManager &) {
                               F && !F->isDeclaration())
                             adopt(*F, Options);
                       });
-  reflectSqrtPrecision(M);
+  reflectPrecision(M, "__CUDA_PREC_SQRT", "nvvm-reflect-prec-sqrt");
+  reflectPrecision(M, "__CUDA_PREC_DIV", "nvvm-reflect-prec-div");
   return PreservedAnalyses::none();
 }
