@@ -1,7 +1,9 @@
 # ruff: noqa: F821
 """How lit runs the tests. lit itself defines `config` and `lit_config`."""
 
+import ctypes
 import os
+import shutil
 
 import lit.formats
 
@@ -22,3 +24,23 @@ config.substitutions += [
     ("%kernels", os.path.join(config.source_root, "kernels")),
     ("%root", config.source_root),
 ]
+
+for name in ("CUDA_HOME", "CUDA_PATH", "CUDA_VISIBLE_DEVICES", "CONDA_PREFIX"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+
+def has_gpu():
+    try:
+        return ctypes.CDLL("libcuda.so.1").cuInit(0) == 0
+    except OSError:
+        return False
+
+
+features = {
+    "gpu": has_gpu(),
+    "nvcc": shutil.which("nvcc"),
+    "ccache": shutil.which("ccache"),
+    "cupti": os.path.exists(os.path.join(config.build_root, "lib", "libCudaclangProbe.so")),
+}
+config.available_features.update(name for name, found in features.items() if found)
