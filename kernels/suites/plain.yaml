@@ -1,0 +1,26 @@
+# For cudaclang-bench: kernels written plainly, with no thought for the hardware.
+- {name: chebyshev, dir: .., build: [chebyshev.cu]}
+- {name: convolve_image, dir: .., build: [convolve_image.cu]}
+- {name: coulomb, dir: .., build: [coulomb.cu]}
+- {name: deep_copy, dir: .., build: [deep_copy.cu]}
+- {name: edit_distance, dir: .., build: [edit_distance.cu]}
+- {name: fir_filter, dir: .., build: [fir_filter.cu]}
+- {name: grayscale, dir: .., build: [grayscale.cu]}
+- {name: heat3d, dir: .., build: [heat3d.cu]}
+- {name: knapsack, dir: .., build: [knapsack.cu]}
+- {name: layer_norm, dir: .., build: [layer_norm.cu]}
+- {name: matmul_accumulate, dir: .., build: [matmul_accumulate.cu]}
+- {name: matmul_struct, dir: .., build: [matmul_struct.cu]}
+- {name: matvec, dir: .., build: [matvec.cu]}
+- {name: max_pool, dir: .., build: [max_pool.cu]}
+- {name: moving_average, dir: .., build: [moving_average.cu]}
+- {name: nearest_centroid, dir: .., build: [nearest_centroid.cu]}
+- {name: pairwise_distance, dir: .., build: [pairwise_distance.cu]}
+- {name: pitched, dir: .., build: [pitched.cu]}
+- {name: shortest_paths, dir: .., build: [shortest_paths.cu]}
+- {name: sobel, dir: .., build: [sobel.cu]}
+- {name: softmax, dir: .., build: [softmax.cu]}
+- {name: sparse_matvec, dir: .., build: [sparse_matvec.cu]}
+- {name: standardize, dir: .., build: [standardize.cu]}
+- {name: tridiagonal, dir: .., build: [tridiagonal.cu]}
+- {name: vector_add, dir: .., build: [vector_add.cu]}
