@@ -1,9 +1,9 @@
-# ruff: noqa: F821
 """How lit runs the tests. lit itself defines `config` and `lit_config`."""
 
 import ctypes
 import os
 import shutil
+import site
 
 import lit.formats
 
@@ -13,6 +13,7 @@ config.suffixes = [".cu", ".ll", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.join(config.source_root, "test")
 config.test_exec_root = os.path.join(config.build_root, "test")
+site.addsitedir(config.test_source_root)
 
 config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.build_root, "bin"), config.llvm_tools_dir, os.environ["PATH"]]
@@ -41,6 +42,8 @@ features = {
     "gpu": has_gpu(),
     "nvcc": shutil.which("nvcc"),
     "ccache": shutil.which("ccache"),
-    "cupti": os.path.exists(os.path.join(config.build_root, "lib", "libCudaclangProbe.so")),
+    "cupti": os.path.exists(
+        os.path.join(config.build_root, "lib", "libCudaclangProbe.so")
+    ),
 }
 config.available_features.update(name for name, found in features.items() if found)
