@@ -1,6 +1,7 @@
 //===- Dialect.cpp - Where nvcc's language differs from Clang's -----------===//
 
 #include "Dialect.h"
+#include "clang/CodeGen/ModuleBuilder.h"
 
 using namespace cudaclang;
 
@@ -24,3 +25,13 @@ void dialect::addConsumers(
 void dialect::finishModule(const FrontendOptions &Options, Side Which,
                            clang::CompilerInstance &Compiler, llvm::Module &M) {
 }
+
+std::unique_ptr<clang::ASTConsumer>
+dialect::wrapGenerator(Side Which, clang::CompilerInstance &Compiler,
+                       std::unique_ptr<clang::CodeGenerator> Generator) {
+  return Generator;
+}
+
+void dialect::finishModule(const FrontendOptions &Options, Side Which,
+                           clang::CompilerInstance &Compiler,
+                           clang::CodeGenerator &Generator) {}

@@ -7,6 +7,7 @@
 
 namespace clang {
 class ASTConsumer;
+class CodeGenerator;
 class CompilerInstance;
 } // namespace clang
 
@@ -29,9 +30,18 @@ void addConsumers(const FrontendOptions &Options, Side Which,
                   clang::CompilerInstance &Compiler,
                   std::vector<std::unique_ptr<clang::ASTConsumer>> &Consumers);
 
+/// Returns a consumer that gives \p Generator the code of one side only.
+std::unique_ptr<clang::ASTConsumer>
+wrapGenerator(Side Which, clang::CompilerInstance &Compiler,
+              std::unique_ptr<clang::CodeGenerator> Generator);
+
 /// Edits the module of a file that compiled without errors.
 void finishModule(const FrontendOptions &Options, Side Which,
                   clang::CompilerInstance &Compiler, llvm::Module &M);
+
+void finishModule(const FrontendOptions &Options, Side Which,
+                  clang::CompilerInstance &Compiler,
+                  clang::CodeGenerator &Generator);
 
 } // namespace cudaclang::dialect
 
