@@ -1,0 +1,198 @@
+//===- DeviceUnit.cpp - From one file with device code to its output ------===//
+
+#include "DeviceUnit.h"
+#include "HostObject.h"
+#include "cudaclang/Support/Subprocess.h"
+#include "cudaclang/Transforms/DeviceModule.h"
+#include "llvm/IR/DebugInfo.h"
+
+using namespace llvm;
+using namespace cudaclang;
+
+Error DeviceUnit::parse(Translation &Into, Side Which, StringRef Arch,
+                        raw_ostream &Log) const {
+  Into.Context = std::make_unique<LLVMContext>();
+  if (Source.Kind == InputKind::IR) {
+    handleDiagnostics(*Into.Context, Log);
+    Into.Result.Dependencies = {{Source.Path}};
+    return readDeviceModule(Source.Path, *Into.Context)
+        .moveInto(Into.Result.Module);
+  }
+  FrontendOptions Options = Frontend;
+  Options.Input = Source.Path;
+  Options.Arch = Arch;
+  return compileToIR(Options, Which, *Into.Context, Log).moveInto(Into.Result);
+}
+
+void DeviceUnit::release(Translation &Side) const {
+  if (Frontend.LeakMemory)
+    return;
+  Side.Result.Module.reset();
+  Side.Context.reset();
+}
+
+Error DeviceUnit::optimizeDevice(DeviceSide &Device, Goal Make,
+                                 raw_ostream &Log) {
+  Expected<DeviceTarget> Target = DeviceTarget::create(
+      Device.Code->Arch, S.cuda().PTXVersion,
+      S.OptimizeDevice ? CodeGenOptLevel::Aggressive : CodeGenOptLevel::None);
+  if (!Target)
+    return Target.takeError();
+  Device.Target.emplace(std::move(*Target));
+
+  PipelineOptions Options;
+  if (!S.OptimizeDevice)
+    Options.Level = OptimizationLevel::O0;
+  // Only an object has launch stubs to choose a variant.
+  Options.FastPaths.Level = Make == Goal::Object
+                                ? S.FastPaths
+                                : std::min(S.FastPaths, FastPathLevel::Kernel);
+  Options.LibDevice = S.cuda().LibDevice;
+  Options.FuseMultiplyAdd = Frontend.Math.FuseMultiplyAdd;
+  Options.Relocatable = Frontend.Relocatable;
+
+  Module &M = *Device.Result.Module;
+  handleDiagnostics(*Device.Context, Log, S.Explain ? &Device.Report : nullptr);
+  if (S.Explain)
+    Device.Report.addKernels(M);
+  return Device.Target->optimize(M, Options);
+}
+
+Error DeviceUnit::emitPTX(DeviceSide &Device, const Destination &To,
+                          raw_ostream &Log) {
+  Module &M = *Device.Result.Module;
+  handleDiagnostics(*Device.Context, Log);
+  // The lines were only for --explain.
+  if (S.Explain && !S.LineInfo && Source.Kind == InputKind::CUDA)
+    StripDebugInfo(M);
+  Expected<std::string> PTX = Device.Target->emitPTX(M);
+  if (!PTX)
+    return PTX.takeError();
+  release(Device);
+  return Work.write(To, *PTX);
+}
+
+Error DeviceUnit::compileHost(raw_ostream &Log) {
+  if (Error E = optimizeHostModule(Host.Result, Log))
+    return E;
+  if (Error E = emitHostObject(Host.Result, HostObject, Log))
+    return E;
+  release(Host);
+  return Error::success();
+}
+
+Error DeviceUnit::embed(StringRef Fatbin, const Destination &To) {
+  Expected<std::string> Bytes = readFile(Fatbin);
+  if (!Bytes)
+    return Bytes.takeError();
+  SmallVector<char, 0> Object = std::move(HostObject);
+  if (Error E = spliceFatbinary(Object, *Bytes))
+    return E;
+  return Work.write(To, StringRef(Object.data(), Object.size()));
+}
+
+Job DeviceUnit::makeJob(StringRef Step, StringRef Arch, JobList After,
+                        unique_function<Error(raw_ostream &)> Run) const {
+  // CMake learns the default architecture from the words "-arch compute_NN".
+  return {Step.str(),
+          "[" + Step.lower() + "] " + quoteForShell(Source.Path) +
+              (Arch.empty() ? "" : " -arch " + virtualName(Arch)),
+          std::move(After), std::move(Run)};
+}
+
+Product DeviceUnit::planPTX(const DeviceCode &Code, Goal Make,
+                            const Destination &To) {
+  DeviceSide &Device = Devices.emplace_back();
+  Device.Code = &Code;
+  JobList Parsed = {Work.Jobs.add(
+      makeJob("Parse device", Code.Arch, {}, [this, &Device](raw_ostream &Log) {
+        return parse(Device, Side::Device, Device.Code->Arch, Log);
+      }))};
+  if (Make == Goal::Object && HostParsed.empty())
+    HostParsed = {
+        Work.Jobs.add(makeJob("Parse host", "", {}, [this](raw_ostream &Log) {
+          return parse(Host, Side::Host, S.Code.back().Arch, Log);
+        }))};
+  append_range(Parsed, HostParsed);
+
+  JobID Optimized =
+      Work.Jobs.add(makeJob("Optimise device", Code.Arch, Parsed,
+                            [this, &Device, Make](raw_ostream &Log) {
+                              return optimizeDevice(Device, Make, Log);
+                            }));
+  DevicesOptimized.push_back(Optimized);
+  return {To.Path,
+          {Work.Jobs.add(makeJob("Emit PTX", Code.Arch, {Optimized},
+                                 [this, &Device, To](raw_ostream &Log) {
+                                   return emitPTX(Device, To, Log);
+                                 }))}};
+}
+
+JobID DeviceUnit::planObject(const Product &Fatbin, const Destination &To) {
+  JobList Ready = Fatbin.After;
+  Ready.push_back(Work.Jobs.add(
+      makeJob("Compile host", "", DevicesOptimized,
+              [this](raw_ostream &Log) { return compileHost(Log); })));
+  return Work.Jobs.add(
+      {"Embed", quoteCommand({"[embed]", Fatbin.Path, "-o", To.Path}), Ready,
+       [this, Fatbin, To](raw_ostream &) { return embed(Fatbin.Path, To); }});
+}
+
+JobID DeviceUnit::plan(Goal Make, const Destination &To) {
+  if (Make == Goal::PTX)
+    return planPTX(S.Code.front(), Make, To).After.front();
+
+  std::vector<Image> Images;
+  JobList Assembled;
+  for (const DeviceCode &Code : S.Code) {
+    if (Source.Kind == InputKind::Cubin) {
+      for (const std::string &Machine : Code.Machines)
+        Images.push_back({/*IsPTX=*/false, Machine, Source.Path});
+      continue;
+    }
+    std::string Tag = S.Code.size() > 1 ? "." + virtualName(Code.Arch) : "";
+    Product PTX = Source.Kind == InputKind::PTX
+                      ? Product{Source.Path, {}}
+                      : planPTX(Code, Make,
+                                {Work.intermediate(Source.Path, Tag + ".ptx")});
+    append_range(Assembled, PTX.After);
+    for (const std::string &Machine : Code.Machines) {
+      std::string Cubin =
+          Work.intermediate(Source.Path, "." + Machine + ".cubin");
+      Assembled.push_back(Work.addCommand(
+          ptxasCommand(S, Machine, PTX.Path, Cubin), PTX.After));
+      Images.push_back({/*IsPTX=*/false, Machine, Cubin});
+    }
+    if (Code.EmbedPTX)
+      Images.push_back({/*IsPTX=*/true, Code.Arch, PTX.Path});
+  }
+  if (Make == Goal::Cubin)
+    return Work.addCopy({Images.front().Path, Assembled}, To);
+
+  Product Fatbin = {Work.intermediate(Source.Path, ".fatbin"), {}};
+  Fatbin.After = {Work.addCommand(
+      fatbinaryCommand(S, Images, Source.Path, Fatbin.Path), Assembled)};
+  return Make == Goal::Fatbin ? Work.addCopy(Fatbin, To)
+                              : planObject(Fatbin, To);
+}
+
+std::vector<Dependency> DeviceUnit::dependencies() const {
+  std::vector<Dependency> All = {{Source.Path}};
+  for (const DeviceSide &Device : Devices)
+    append_range(All, Device.Result.Dependencies);
+  append_range(All, Host.Result.Dependencies);
+  return All;
+}
+
+ArrayRef<KernelSignature> DeviceUnit::kernels() const {
+  if (Devices.empty())
+    return {};
+  return Devices.back().Result.Kernels;
+}
+
+Explanation DeviceUnit::explanation() const {
+  Explanation All;
+  for (const DeviceSide &Device : Devices)
+    All.merge(Device.Report);
+  return All;
+}

@@ -1,0 +1,1 @@
+cudaclang_add_tool(cudaclang main.cpp LINK cudaclangDriver clang-cpp LLVM)
