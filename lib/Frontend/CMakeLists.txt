@@ -1,5 +1,13 @@
 cudaclang_add_library(cudaclangFrontend
+  DescribeKernels.cpp
+  Execute.cpp
   Frontend.cpp
+  HeaderCache/Layer.cpp
+  HeaderCache/LayerChain.cpp
+  HeaderCache/Lookups.cpp
+  HeaderCache/Preamble.cpp
+  HeaderCache/Precompile.cpp
+  HeaderCache/Store.cpp
   HostBackend.cpp
   Invocation.cpp
   Signature.cpp

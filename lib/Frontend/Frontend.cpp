@@ -1,14 +1,14 @@
 //===- Frontend.cpp - From CUDA source to unoptimised IR ------------------===//
 
 #include "cudaclang/Frontend/Frontend.h"
+#include "DescribeKernels.h"
 #include "Dialect/Dialect.h"
+#include "Execute.h"
+#include "HeaderCache/LayerChain.h"
 #include "Invocation.h"
 #include "clang/CodeGen/ModuleBuilder.h"
-#include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendAction.h"
-#include "clang/Frontend/MultiplexConsumer.h"
-#include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Frontend/Utils.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
@@ -32,58 +32,45 @@ static void addMathFlags(Module &M, const MathOptions &Math) {
 
 namespace {
 
-class DependencyList : public clang::DependencyCollector {
-public:
-  bool needSystemDependencies() override { return true; }
-
-  void maybeAddDependency(StringRef Path, bool FromModule, bool IsSystem,
-                          bool IsModuleFile, bool IsMissing) override {
-    if (sawDependency(Path, FromModule, IsSystem, IsModuleFile, IsMissing) &&
-        !IsMissing && addDependency(Path))
-      Files.push_back({Path.str(), IsSystem});
-  }
-
-  std::vector<Dependency> Files;
-};
-
-class GenerateAction : public clang::ASTFrontendAction {
+class GenerateAction : public ParseAction {
 public:
   GenerateAction(const FrontendOptions &Options, Side Which,
-                 LLVMContext &Context, FrontendResult &Result)
-      : Options(Options), Which(Which), Context(Context), Result(Result) {}
+                 const LayerChain &Layers, LLVMContext &Context,
+                 FrontendResult &Result)
+      : ParseAction(Options, Which), Layers(Layers), Context(Context),
+        Result(Result) {}
 
 private:
-  bool BeginSourceFileAction(clang::CompilerInstance &Compiler) override {
-    dialect::attachToPreprocessor(Options, Which, Compiler);
-    return ASTFrontendAction::BeginSourceFileAction(Compiler);
-  }
-
-  std::unique_ptr<clang::ASTConsumer>
-  CreateASTConsumer(clang::CompilerInstance &Compiler, StringRef) override {
-    std::vector<std::unique_ptr<clang::ASTConsumer>> Consumers;
-    dialect::addConsumers(Options, Which, Compiler, Consumers);
+  void addConsumers(clang::CompilerInstance &Compiler,
+                    ConsumerList &Consumers) override {
     auto Owner = clang::CreateLLVMCodeGen(Compiler, Options.Input, Context);
     Generator = Owner.get();
     // The name under which a module joins a device link is a hash of this.
     Generator->GetModule()->setSourceFileName(Compiler.getLangOpts().CUID);
     Consumers.push_back(std::move(Owner));
-    return std::make_unique<clang::MultiplexConsumer>(std::move(Consumers));
+  }
+
+  void ExecuteAction() override {
+    Layers.resume(getCompilerInstance());
+    ParseAction::ExecuteAction();
   }
 
   void EndSourceFileAction() override {
     clang::CompilerInstance &Compiler = getCompilerInstance();
-    if (Compiler.getDiagnostics().hasErrorOccurred())
+    if (Compiler.getDiagnostics().hasErrorOccurred() ||
+        Layers.missedDiagnostics(Compiler, *Generator))
       return;
     Module &M = *Generator->GetModule();
     M.setSourceFileName(Options.Input);
     if (Which == Side::Device)
       addMathFlags(M, Options.Math);
+    if (Which == Side::Device && Options.DescribeKernels)
+      Result.Kernels = describeKernels(*Generator);
     dialect::finishModule(Options, Which, Compiler, M);
     Result.Module = Generator->ReleaseModule();
   }
 
-  const FrontendOptions &Options;
-  Side Which;
+  const LayerChain &Layers;
   LLVMContext &Context;
   FrontendResult &Result;
   clang::CodeGenerator *Generator = nullptr;
@@ -112,20 +99,34 @@ private:
 
 } // namespace
 
-static Expected<std::vector<Dependency>>
-execute(clang::FrontendAction &Action,
-        std::shared_ptr<clang::CompilerInvocation> Invocation,
-        raw_ostream &Diagnostics) {
-  clang::CompilerInstance Compiler(std::move(Invocation));
-  Compiler.createVirtualFileSystem();
-  Compiler.createDiagnostics(new clang::TextDiagnosticPrinter(
-      Diagnostics, Compiler.getDiagnosticOpts()));
-  Compiler.setVerboseOutputStream(std::make_unique<raw_null_ostream>());
-  auto Dependencies = std::make_shared<DependencyList>();
-  Compiler.addDependencyCollector(Dependencies);
-  if (!Compiler.ExecuteAction(Action))
+/// Compiles what \p Layers leave of \p Source. The result has no module, and
+/// nothing is printed, if that turns out to need a parse without them.
+static Expected<FrontendResult>
+generate(const MemoryBuffer &Source, const LayerChain &Layers,
+         const FrontendOptions &Options, Side Which,
+         const clang::CompilerInvocation &Invocation, LLVMContext &Context,
+         raw_ostream &Diagnostics) {
+  FrontendResult Result;
+  Result.Invocation = Layers.startFrom(Invocation);
+  // The layers were chosen for these bytes, whatever the file holds by now.
+  Result.Invocation->getPreprocessorOpts().addRemappedFile(
+      Options.Input, MemoryBuffer::getMemBuffer(Source).release());
+  Result.Dependencies.push_back(
+      {sys::path::remove_leading_dotslash(Options.Input).str()});
+  Layers.addDependencies(Result.Dependencies);
+
+  std::string Messages;
+  raw_string_ostream Stream(Messages);
+  GenerateAction Action(Options, Which, Layers, Context, Result);
+  bool Succeeded = execute(
+      Action, Result.Invocation, Layers.addImagesTo(vfs::getRealFileSystem()),
+      LayerChain::createPrinter(Stream, Result.Invocation->getDiagnosticOpts()),
+      Result.Dependencies);
+  if (!Succeeded || Result.Module)
+    Diagnostics << Messages;
+  if (!Succeeded)
     return make_error<DiagnosedError>();
-  return std::move(Dependencies->Files);
+  return Result;
 }
 
 Expected<FrontendResult> cudaclang::compileToIR(const FrontendOptions &Options,
@@ -133,14 +134,21 @@ Expected<FrontendResult> cudaclang::compileToIR(const FrontendOptions &Options,
                                                 LLVMContext &Context,
                                                 raw_ostream &Diagnostics) {
   TimeTraceScope Trace("CompileToIR", Options.Input);
-  FrontendResult Result;
-  if (Error E = createInvocation(Options, Which, Diagnostics)
-                    .moveInto(Result.Invocation))
-    return E;
-  GenerateAction Action(Options, Which, Context, Result);
-  if (Error E = execute(Action, Result.Invocation, Diagnostics)
-                    .moveInto(Result.Dependencies))
-    return E;
+  auto Source = MemoryBuffer::getFile(Options.Input);
+  if (!Source)
+    return createFileError(Options.Input, Source.getError());
+  auto Invocation = createInvocation(Options, Which, Diagnostics);
+  if (!Invocation)
+    return Invocation.takeError();
+
+  auto GenerateOn = [&](const LayerChain &Layers) {
+    return generate(**Source, Layers, Options, Which, **Invocation, Context,
+                    Diagnostics);
+  };
+  Expected<FrontendResult> Result = GenerateOn(LayerChain::forSource(
+      (*Source)->getBuffer(), Options, Which, **Invocation));
+  if (Result && !Result->Module)
+    return GenerateOn(LayerChain());
   return Result;
 }
 
@@ -151,5 +159,11 @@ cudaclang::preprocess(const FrontendOptions &Options, Side Which,
   if (!Invocation)
     return Invocation.takeError();
   PreprocessAction Action(Options, Which, Output);
-  return execute(Action, std::move(*Invocation), Diagnostics);
+  std::vector<Dependency> Dependencies;
+  if (!execute(Action, *Invocation, vfs::getRealFileSystem(),
+               LayerChain::createPrinter(Diagnostics,
+                                         (*Invocation)->getDiagnosticOpts()),
+               Dependencies))
+    return make_error<DiagnosedError>();
+  return Dependencies;
 }

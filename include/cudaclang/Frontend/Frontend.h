@@ -52,6 +52,8 @@ struct FrontendOptions {
   bool ExtendedLambda = false;
   bool RelaxedConstexpr = false;
   bool LegacyCuda = false;
+  /// Fill in FrontendResult::Kernels, which takes time for large templates.
+  bool DescribeKernels = true;
   bool ColorDiagnostics = false;
   /// Skips freeing Clang's data, for a process that is about to exit.
   bool LeakMemory = false;

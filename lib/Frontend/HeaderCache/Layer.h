@@ -1,0 +1,39 @@
+//===- Layer.h - One precompiled header, and its form on disk -------------===//
+
+#ifndef CUDACLANG_LIB_FRONTEND_HEADERCACHE_LAYER_H
+#define CUDACLANG_LIB_FRONTEND_HEADERCACHE_LAYER_H
+
+#include "Lookups.h"
+#include "cudaclang/Frontend/Frontend.h"
+
+namespace cudaclang {
+
+/// The outcome of parsing some headers on top of the layers before it. Its
+/// strings point into memory that it does not own.
+struct Layer {
+  /// Clang's precompiled header. Empty if the headers cannot be precompiled,
+  /// which is worth remembering too.
+  llvm::StringRef Image;
+  uint64_t ImageHash = 0;
+  std::vector<Lookup> Lookups;
+  std::vector<Dependency> Dependencies;
+
+  // What Clang knows about CUDA code but leaves out of the image, as the IDs
+  // that the declarations have in it.
+
+  /// Device variables that host code uses, which must stay visible to it.
+  std::vector<uint64_t> VariablesUsedByHost;
+  /// The same for kernels and variables that another file defines.
+  std::vector<uint64_t> ExternalsUsedByHost;
+  /// Functions with a diagnostic that is due only if code is made for them.
+  std::vector<uint64_t> FunctionsWithDeferredDiagnostics;
+
+  std::unique_ptr<llvm::MemoryBuffer> encode() const;
+
+  /// Returns nothing if \p Bytes are not, bit for bit, a result of encode().
+  static std::optional<Layer> decode(llvm::StringRef Bytes);
+};
+
+} // namespace cudaclang
+
+#endif // CUDACLANG_LIB_FRONTEND_HEADERCACHE_LAYER_H

@@ -1,0 +1,264 @@
+//===- LayerChain.cpp - The precompiled start of a translation unit -------===//
+
+#include "LayerChain.h"
+#include "Precompile.h"
+#include "Store.h"
+#include "clang/Basic/Version.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Serialization/ASTReader.h"
+#include "llvm/Support/BLAKE3.h"
+#include "llvm/Support/TimeProfiler.h"
+
+using namespace clang;
+using namespace cudaclang;
+namespace path = llvm::sys::path;
+
+/// Where Clang finds the image of a layer. No such file is on disk.
+static std::string imagePath(size_t Index) {
+  return "/<cudaclang>/layer" + std::to_string(Index) + ".pch";
+}
+
+static std::string hashOf(ArrayRef<std::string> Parts) {
+  llvm::BLAKE3 Hash;
+  for (const std::string &Part : Parts)
+    Hash.update(StringRef(Part.c_str(), Part.size() + 1));
+  return llvm::toHex(Hash.final<16>(), /*LowerCase=*/true);
+}
+
+/// Sums up all that a layer depends on, apart from its text and the files that
+/// it looks up.
+static std::string settingsKey(const cudaclang::FrontendOptions &Options,
+                               const CompilerInvocation &Invocation) {
+  // Drop what differs from file to file and cannot reach the syntax tree.
+  CompilerInvocation Shared(Invocation);
+  Shared.getFrontendOpts().Inputs = {FrontendInputFile("-", Language::CUDA)};
+  Shared.getFrontendOpts().OutputFile.clear();
+  Shared.getFrontendOpts().DisableFree = false;
+  Shared.getCodeGenOpts().DisableFree = false;
+  Shared.getCodeGenOpts().MainFileName.clear();
+  Shared.getCodeGenOpts().DebugCompilationDir.clear();
+  Shared.getCodeGenOpts().CoverageCompilationDir.clear();
+  Shared.getLangOpts().CUID.clear();
+  Shared.getDiagnosticOpts().ShowColors = false;
+
+  std::vector<std::string> Parts = Shared.getCC1CommandLine();
+  Parts.push_back(getClangFullVersion());
+  Parts.push_back(std::to_string(stampOf("/proc/self/exe")));
+  Parts.push_back(Options.Cuda.Version.getAsString());
+  for (bool Flag : {Options.Math.FastIntrinsics, Options.ExtendedLambda,
+                    Options.RelaxedConstexpr, Options.LegacyCuda})
+    Parts.push_back(Flag ? "1" : "0");
+  return hashOf(Parts);
+}
+
+/// Guesses whether an #include finds one of the user's own files. A wrong guess
+/// only moves the point at which one layer ends and the next begins.
+static bool isUserHeader(StringRef Name, bool IsQuoted,
+                         const cudaclang::FrontendOptions &Options,
+                         const HeaderSearchOptions &Search) {
+  auto IsIn = [&](StringRef Folder) {
+    SmallString<256> Path(path::is_absolute(Name) ? "" : Folder);
+    path::append(Path, Name);
+    return llvm::sys::fs::is_regular_file(Path);
+  };
+  if (IsQuoted && IsIn(path::parent_path(Options.Input)))
+    return true;
+  return !IsIn(Options.Cuda.IncludeDir) &&
+         llvm::any_of(Search.UserEntries, [&](const auto &Entry) {
+           return Entry.Group <= frontend::Angled && IsIn(Entry.Path);
+         });
+}
+
+LayerChain LayerChain::forSource(StringRef Source,
+                                 const FrontendOptions &Options, Side Which,
+                                 const CompilerInvocation &Invocation) {
+  llvm::TimeTraceScope Trace("LoadHeaders");
+  std::vector<Preamble> Preambles = findPreambles(
+      Source, Invocation.getLangOpts(), [&](StringRef Name, bool IsQuoted) {
+        return isUserHeader(Name, IsQuoted, Options,
+                            Invocation.getHeaderSearchOpts());
+      });
+  // The implicit headers come in with an empty text.
+  Preambles.emplace(Preambles.begin());
+
+  Store Cache;
+  LayerChain Chain;
+  std::string Below = settingsKey(Options, Invocation);
+  for (Preamble &Text : Preambles) {
+    SmallString<256> Name(Text.UsesFolder ? path::parent_path(Options.Input)
+                                          : "/");
+    path::append(Name, "<preamble " + Twine(Chain.Links.size()) + ">");
+    // Without this, two projects with a "common.h" would evict each other.
+    SmallString<256> Project;
+    if (Text.HasUserHeaders)
+      (void)llvm::sys::fs::current_path(Project);
+    std::string Key =
+        hashOf({Below, Text.Text, std::string(Name), std::string(Project)});
+
+    std::unique_ptr<llvm::MemoryBuffer> Entry = Cache.load(Key);
+    std::optional<Layer> Contents;
+    if (Entry)
+      Contents = Layer::decode(Entry->getBuffer());
+    if (!Contents || !stillHold(Contents->Lookups)) {
+      Entry = precompile(Text.Text, Name, Chain, Options, Which, Invocation);
+      Cache.save(Key, Entry->getBuffer());
+      Contents = Layer::decode(Entry->getBuffer());
+    }
+    if (Contents->Image.empty())
+      break;
+    Below = Key + llvm::utohexstr(Contents->ImageHash);
+    Chain.Links.push_back(
+        {std::move(Text), std::move(Entry), std::move(*Contents)});
+  }
+  return Chain;
+}
+
+std::shared_ptr<CompilerInvocation>
+LayerChain::startFrom(const CompilerInvocation &Invocation) const {
+  auto Copy = std::make_shared<CompilerInvocation>(Invocation);
+  if (Links.empty())
+    return Copy;
+  PreprocessorOptions &Preprocessor = Copy->getPreprocessorOpts();
+  Preprocessor.ImplicitPCHInclude = imagePath(Links.size() - 1);
+  // The key and the lookups have checked more than Clang would.
+  Preprocessor.DisablePCHOrModuleValidation =
+      DisableValidationForModuleKind::PCH;
+  // These have had their effect, which a header may since have undone.
+  Preprocessor.UsePredefines = false;
+  Preprocessor.Macros.clear();
+  Preprocessor.Includes.clear();
+  Preprocessor.MacroIncludes.clear();
+  return Copy;
+}
+
+IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+LayerChain::addImagesTo(IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base) const {
+  auto Images = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  for (auto [Index, Item] : llvm::enumerate(Links))
+    Images->addFileNoOwn(imagePath(Index), /*ModificationTime=*/0,
+                         llvm::MemoryBufferRef(Item.Contents.Image, ""));
+  auto Both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Base);
+  Both->pushOverlay(Images);
+  return Both;
+}
+
+static serialization::ModuleFile &imageOf(ASTReader &Reader, size_t Index) {
+  return *Reader.getModuleManager().lookupByFileName(imagePath(Index));
+}
+
+static GlobalDeclID globalID(ASTReader &Reader, size_t Index, uint64_t ID) {
+  serialization::ModuleFile &Image = imageOf(Reader, Index);
+  return Reader.getGlobalDeclID(Image, LocalDeclID::get(Reader, Image, ID));
+}
+
+void LayerChain::resume(CompilerInstance &Compiler) const {
+  if (Links.empty())
+    return;
+  Compiler.getPreprocessor().setSkipMainFilePreamble(Links.back().Source.End,
+                                                     /*StartOfLine=*/true);
+  SourceManager &Sources = Compiler.getSourceManager();
+  int MainFile = Sources.getLineTableFilenameID(
+      Compiler.getFrontendOpts().Inputs[0].getFile());
+  ASTContext &AST = Compiler.getASTContext();
+  ASTReader &Reader = *Compiler.getASTReader();
+  for (auto [Index, Item] : llvm::enumerate(Links)) {
+    // Like a #line before each directive, which numbers the line after its own.
+    for (auto [Offset, Line] : Item.Source.Origins)
+      Sources.AddLineNote(
+          Sources.getComposedLoc(imageOf(Reader, Index).OriginalSourceFileID,
+                                 Offset),
+          Line + 1, MainFile, /*IsFileEntry=*/false, /*IsFileExit=*/false,
+          SrcMgr::C_User);
+    for (uint64_t ID : Item.Contents.VariablesUsedByHost)
+      AST.CUDADeviceVarODRUsedByHost.insert(
+          cast<VarDecl>(Reader.GetDecl(globalID(Reader, Index, ID))));
+    for (uint64_t ID : Item.Contents.ExternalsUsedByHost)
+      AST.CUDAExternalDeviceDeclODRUsedByHost.insert(
+          cast<ValueDecl>(Reader.GetDecl(globalID(Reader, Index, ID))));
+  }
+}
+
+bool LayerChain::missedDiagnostics(CompilerInstance &Compiler,
+                                   CodeGenerator &Generator) const {
+  llvm::DenseSet<GlobalDeclID> Suspects;
+  for (auto [Index, Item] : llvm::enumerate(Links))
+    for (uint64_t ID : Item.Contents.FunctionsWithDeferredDiagnostics)
+      Suspects.insert(globalID(*Compiler.getASTReader(), Index, ID));
+  return !Suspects.empty() &&
+         llvm::any_of(*Generator.GetModule(), [&](const llvm::Function &F) {
+           const Decl *D = F.isDeclaration()
+                               ? nullptr
+                               : Generator.GetDeclForMangledName(F.getName());
+           return D && Suspects.contains(D->getCanonicalDecl()->getGlobalID());
+         });
+}
+
+void LayerChain::addDependencies(std::vector<Dependency> &Dependencies) const {
+  llvm::DenseSet<StringRef> Seen;
+  for (const Link &Item : Links)
+    for (const Dependency &File : Item.Contents.Dependencies)
+      if (Seen.insert(File.Path).second)
+        Dependencies.push_back(File);
+}
+
+namespace {
+
+/// Clang pretends that each layer is included by the next, and the last by the
+/// main file. This leaves those steps out of "In file included from".
+class LayerHidingPrinter : public DiagnosticConsumer {
+public:
+  LayerHidingPrinter(raw_ostream &OS, DiagnosticOptions &Style)
+      : OS(OS), Printer(Stream, Style) {
+    Stream.enable_colors(Style.ShowColors);
+  }
+
+private:
+  void BeginSourceFile(const LangOptions &Language,
+                       const Preprocessor *PP) override {
+    Printer.BeginSourceFile(Language, PP);
+  }
+
+  void EndSourceFile() override { Printer.EndSourceFile(); }
+
+  static unsigned countPretendedSteps(const Diagnostic &Info) {
+    const SourceManager &Sources = Info.getSourceManager();
+    unsigned Steps = 0;
+    for (FileID File =
+             Sources.getFileID(Sources.getFileLoc(Info.getLocation()));
+         Sources.isLoadedFileID(File);) {
+      auto [Includer, Offset] = Sources.getDecomposedIncludedLoc(File);
+      // No real #include names its file in the first byte of another.
+      Steps += Includer.isValid() && Offset == 0;
+      File = Includer;
+    }
+    return Steps;
+  }
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    DiagnosticConsumer::HandleDiagnostic(Level, Info);
+    Printer.HandleDiagnostic(Level, Info);
+    StringRef Rest = Text;
+    if (Rest.starts_with("In file included from "))
+      for (unsigned Steps = countPretendedSteps(Info); Steps; --Steps)
+        Rest = Rest.split('\n').second;
+    OS << Rest;
+    Text.clear();
+  }
+
+  raw_ostream &OS;
+  std::string Text;
+  llvm::raw_string_ostream Stream{Text};
+  TextDiagnosticPrinter Printer;
+};
+
+} // namespace
+
+std::unique_ptr<DiagnosticConsumer>
+LayerChain::createPrinter(raw_ostream &OS, DiagnosticOptions &Style) {
+  return std::make_unique<LayerHidingPrinter>(OS, Style);
+}

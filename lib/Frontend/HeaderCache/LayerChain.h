@@ -1,0 +1,72 @@
+//===- LayerChain.h - The precompiled start of a translation unit ---------===//
+//
+// Up to three precompiled headers, each built on the one before, stand for the
+// start of a file: the implicit CUDA headers, the system headers that the file
+// includes first, and the rest of its leading includes.
+//
+// A file is always compiled on its layers. With the cache cold or off they are
+// built first and used from memory, so the state of the cache cannot show in
+// the output.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CUDACLANG_LIB_FRONTEND_HEADERCACHE_LAYERCHAIN_H
+#define CUDACLANG_LIB_FRONTEND_HEADERCACHE_LAYERCHAIN_H
+
+#include "Layer.h"
+#include "Preamble.h"
+
+namespace clang {
+class CodeGenerator;
+class CompilerInstance;
+class DiagnosticConsumer;
+class DiagnosticOptions;
+} // namespace clang
+
+namespace cudaclang {
+
+class LayerChain {
+public:
+  /// Loads or builds as many layers as can stand for the start of \p Source.
+  static LayerChain forSource(llvm::StringRef Source,
+                              const FrontendOptions &Options, Side Which,
+                              const clang::CompilerInvocation &Invocation);
+
+  /// Returns a copy of \p Invocation that starts from these layers.
+  std::shared_ptr<clang::CompilerInvocation>
+  startFrom(const clang::CompilerInvocation &Invocation) const;
+
+  /// Returns \p Base with the images added, for such an invocation to run on.
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+  addImagesTo(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base) const;
+
+  /// Makes a compiler that has loaded the layers carry on as if it had parsed
+  /// its main file up to where they end.
+  void resume(clang::CompilerInstance &Compiler) const;
+
+  /// Prints diagnostics that give no hint of the layers.
+  static std::unique_ptr<clang::DiagnosticConsumer>
+  createPrinter(llvm::raw_ostream &OS, clang::DiagnosticOptions &Style);
+
+  /// Whether code was made for a function in the layers that Clang wanted to
+  /// complain about in that case. Only a full parse can say how.
+  bool missedDiagnostics(clang::CompilerInstance &Compiler,
+                         clang::CodeGenerator &Generator) const;
+
+  /// Appends the headers that the layers stand for.
+  void addDependencies(std::vector<Dependency> &Dependencies) const;
+
+private:
+  struct Link {
+    Preamble Source;
+    /// What Contents points into.
+    std::unique_ptr<llvm::MemoryBuffer> Entry;
+    Layer Contents;
+  };
+
+  std::vector<Link> Links;
+};
+
+} // namespace cudaclang
+
+#endif // CUDACLANG_LIB_FRONTEND_HEADERCACHE_LAYERCHAIN_H
