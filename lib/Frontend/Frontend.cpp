@@ -47,16 +47,14 @@ private:
     Generator = Owner.get();
     // The name under which a module joins a device link is a hash of this.
     Generator->GetModule()->setSourceFileName(Compiler.getLangOpts().CUID);
-    Consumers.push_back(std::move(Owner));
+    Consumers.push_back(
+        dialect::wrapGenerator(Which, Compiler, std::move(Owner)));
   }
 
   void ExecuteAction() override {
-    Layers.resume(getCompilerInstance());
-    ParseAction::ExecuteAction();
-  }
-
-  void EndSourceFileAction() override {
     clang::CompilerInstance &Compiler = getCompilerInstance();
+    Layers.resume(Compiler);
+    ParseAction::ExecuteAction();
     if (Compiler.getDiagnostics().hasErrorOccurred() ||
         Layers.missedDiagnostics(Compiler, *Generator))
       return;
@@ -66,7 +64,7 @@ private:
       addMathFlags(M, Options.Math);
     if (Which == Side::Device && Options.DescribeKernels)
       Result.Kernels = describeKernels(*Generator);
-    dialect::finishModule(Options, Which, Compiler, M);
+    dialect::finishModule(Options, Which, Compiler, *Generator);
     Result.Module = Generator->ReleaseModule();
   }
 
@@ -78,22 +76,17 @@ private:
 
 class PreprocessAction : public clang::PreprocessorFrontendAction {
 public:
-  PreprocessAction(const FrontendOptions &Options, Side Which,
-                   raw_ostream &Output)
-      : Options(Options), Which(Which), Output(Output) {}
+  explicit PreprocessAction(raw_ostream &Output) : Output(Output) {}
 
 private:
   void ExecuteAction() override {
     clang::CompilerInstance &Compiler = getCompilerInstance();
-    dialect::attachToPreprocessor(Options, Which, Compiler);
     clang::PreprocessorOutputOptions Format;
     Format.ShowCPP = true;
     clang::DoPrintPreprocessedInput(Compiler.getPreprocessor(), &Output,
                                     Format);
   }
 
-  const FrontendOptions &Options;
-  Side Which;
   raw_ostream &Output;
 };
 
@@ -158,7 +151,7 @@ cudaclang::preprocess(const FrontendOptions &Options, Side Which,
   auto Invocation = createInvocation(Options, Which, Diagnostics);
   if (!Invocation)
     return Invocation.takeError();
-  PreprocessAction Action(Options, Which, Output);
+  PreprocessAction Action(Output);
   std::vector<Dependency> Dependencies;
   if (!execute(Action, *Invocation, vfs::getRealFileSystem(),
                LayerChain::createPrinter(Diagnostics,

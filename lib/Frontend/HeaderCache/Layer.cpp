@@ -25,6 +25,7 @@ std::unique_ptr<MemoryBuffer> Layer::encode() const {
   raw_svector_ostream OS(Table);
   support::endian::Writer Out(OS, endianness::little);
   Out.write<uint64_t>(xxh3_64bits(Image));
+  OS << Refusal.c_str() << '\0';
   Out.write<uint32_t>(Lookups.size());
   for (const Lookup &Item : Lookups) {
     OS << Item.Path << '\0' << char(Item.Found);
@@ -58,6 +59,7 @@ std::optional<Layer> Layer::decode(StringRef Bytes) {
   Result.ImageHash = In.getU64(&At);
   if (xxh3_64bits(Result.Image) != Result.ImageHash)
     return std::nullopt;
+  Result.Refusal = In.getCStrRef(&At);
   Result.Lookups.resize(In.getU32(&At));
   for (Lookup &Item : Result.Lookups)
     Item = {In.getCStrRef(&At), Lookup::Answer(In.getU8(&At)), In.getU64(&At),

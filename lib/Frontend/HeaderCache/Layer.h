@@ -15,6 +15,8 @@ struct Layer {
   /// which is worth remembering too.
   llvm::StringRef Image;
   uint64_t ImageHash = 0;
+  /// Why there is no image.
+  std::string Refusal;
   std::vector<Lookup> Lookups;
   std::vector<Dependency> Dependencies;
 

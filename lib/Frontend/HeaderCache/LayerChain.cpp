@@ -108,8 +108,11 @@ LayerChain LayerChain::forSource(StringRef Source,
       Cache.save(Key, Entry->getBuffer());
       Contents = Layer::decode(Entry->getBuffer());
     }
-    if (Contents->Image.empty())
+    if (Contents->Image.empty()) {
+      llvm::timeTraceAddInstantEvent("HeadersNotPrecompiled",
+                                     [&] { return Contents->Refusal; });
       break;
+    }
     Below = Key + llvm::utohexstr(Contents->ImageHash);
     Chain.Links.push_back(
         {std::move(Text), std::move(Entry), std::move(*Contents)});

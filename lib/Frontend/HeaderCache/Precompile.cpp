@@ -23,42 +23,71 @@ using namespace cudaclang;
 
 namespace {
 
+class DiagnosticWatch : public DiagnosticConsumer {
+public:
+  explicit DiagnosticWatch(std::string &Refusal) : Refusal(Refusal) {}
+
+private:
+  void HandleDiagnostic(DiagnosticsEngine::Level,
+                        const Diagnostic &Info) override {
+    if (!Refusal.empty())
+      return;
+    SmallString<128> Message;
+    Info.FormatDiagnostic(Message);
+    Refusal = Message.str();
+  }
+
+  std::string &Refusal;
+};
+
 /// Watches for what rules a layer out while it is being preprocessed.
 class PreprocessorWatch : public PPCallbacks {
 public:
-  explicit PreprocessorWatch(const SourceManager &Sources) : Sources(Sources) {}
+  PreprocessorWatch(const SourceManager &Sources, std::string &Refusal)
+      : Sources(Sources), Refusal(Refusal) {}
 
-  bool isRepeatable() const { return Repeatable && PushedMacros == 0; }
+  ArrayRef<StringRef> pushedMacros() const { return PushedMacros; }
 
 private:
+  bool isInPreamble(SourceLocation Location) const {
+    return Sources.isWrittenInMainFile(Sources.getExpansionLoc(Location));
+  }
+
   void MacroExpands(const Token &Name, const MacroDefinition &Definition,
                     SourceRange, const MacroArgs *) override {
     if (!Definition.getMacroInfo()->isBuiltinMacro())
       return;
     StringRef Macro = Name.getIdentifierInfo()->getName();
     bool IsPosition = Macro == "__LINE__" || Macro.starts_with("__FILE");
-    if ((IsPosition && Sources.isInMainFile(Name.getLocation())) ||
+    if ((IsPosition && isInPreamble(Name.getLocation())) ||
         llvm::is_contained({"__DATE__", "__TIME__", "__TIMESTAMP__",
                             "__BASE_FILE__", "__INCLUDE_LEVEL__"},
                            Macro))
-      Repeatable = false;
+      Refusal = Macro.str() + " is expanded";
   }
 
   void PragmaDirective(SourceLocation Location,
                        PragmaIntroducerKind Kind) override {
-    if (Sources.isInMainFile(Location))
-      Repeatable = false;
-    if (Kind != PIK_HashPragma)
+    if (isInPreamble(Location))
+      Refusal = "a pragma stands among the includes";
+    if (Kind != PIK_HashPragma || Sources.isInPredefinedFile(Location))
       return;
     auto [File, Offset] = Sources.getDecomposedLoc(Location);
     StringRef Line =
         Sources.getBufferData(File).substr(Offset).split('\n').first;
-    PushedMacros += Line.contains("push_macro") - Line.contains("pop_macro");
+    auto [Pragma, Quoted] = Line.split('"');
+    StringRef Macro = Quoted.split('"').first;
+    if (Pragma.contains("push_macro"))
+      PushedMacros.push_back(Macro);
+    else if (auto *Pushed = llvm::find(PushedMacros, Macro);
+             Pragma.contains("pop_macro") && Pushed != PushedMacros.end())
+      PushedMacros.erase(Pushed);
   }
 
   const SourceManager &Sources;
-  bool Repeatable = true;
-  int PushedMacros = 0;
+  std::string &Refusal;
+  /// What push_macro has saved and pop_macro has not yet restored.
+  SmallVector<StringRef> PushedMacros;
 };
 
 /// Tells templates that may be instantiated once, in the layer, from those that
@@ -148,17 +177,13 @@ public:
                      Compiler.getCodeGenOpts(), /*Extensions=*/{},
                      /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false),
         Compiler(Compiler), Result(Result), Finder(Compiler.getSourceManager()),
-        Watch(new PreprocessorWatch(Compiler.getSourceManager())) {
+        Watch(new PreprocessorWatch(Compiler.getSourceManager(),
+                                    Result.Refusal)) {
     Compiler.getPreprocessor().addPPCallbacks(
         std::unique_ptr<PPCallbacks>(Watch));
   }
 
 private:
-  bool drewDiagnostics() const {
-    const DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
-    return Diagnostics.getNumWarnings() || Diagnostics.hasErrorOccurred();
-  }
-
   /// Holds back what Clang must not instantiate at the end of the layer.
   bool HandleTopLevelDecl(DeclGroupRef) override {
     Sema &Semantics = Compiler.getSema();
@@ -172,13 +197,18 @@ private:
     HeldBack.insert(HeldBack.end(), Held, Queue.end());
     Queue.erase(Held, Queue.end());
     Sorted = Queue.size();
-    return !drewDiagnostics();
+    return Result.Refusal.empty();
   }
 
   void HandleTranslationUnit(ASTContext &AST) override {
     Sema &Semantics = Compiler.getSema();
-    if (drewDiagnostics() || !Watch->isRepeatable() || Semantics.VisContext ||
-        hasCountedLambda(*AST.getTranslationUnitDecl()))
+    for (StringRef Macro : Watch->pushedMacros())
+      Result.Refusal = Macro.str() + " is pushed and not popped";
+    if (Semantics.VisContext)
+      Result.Refusal = "a visibility is pushed and not popped";
+    if (hasCountedLambda(*AST.getTranslationUnitDecl()))
+      Result.Refusal = "a lambda stands outside any function or class";
+    if (!Result.Refusal.empty())
       return;
     llvm::append_range(Semantics.PendingInstantiations, HeldBack);
     PCHGenerator::HandleTranslationUnit(AST);
@@ -229,7 +259,7 @@ private:
          llvm::make_range(Sources.fileinfo_begin(), Sources.fileinfo_end()))
       if (std::optional<StringRef> Text = Content->getBufferDataIfLoaded())
         Files.recordContents(File.getUniqueID(), *Text);
-    if (Image->IsComplete)
+    if (Image->IsComplete && Result.Refusal.empty())
       Result.Image = StringRef(Image->Data.data(), Image->Data.size());
   }
 
@@ -271,7 +301,8 @@ cudaclang::precompile(StringRef Text, StringRef Name, const LayerChain &Below,
   if (!execute(
           Action, std::move(Invocation),
           llvm::makeIntrusiveRefCnt<SpelledPaths>(Below.addImagesTo(Files)),
-          std::make_unique<DiagnosticConsumer>(), Result.Dependencies))
+          std::make_unique<DiagnosticWatch>(Result.Refusal),
+          Result.Dependencies))
     Result.Image = {};
   llvm::erase_if(Result.Dependencies, [&](const Dependency &File) {
     return llvm::sys::path::filename(File.Path) ==
