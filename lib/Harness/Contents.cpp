@@ -122,7 +122,7 @@ static Expected<ElementType> readType(const Node &Description,
              join(ElementType::names(), ", ") + " and pointer");
 }
 
-static Expected<Array> readFile(const Node &Description, StringRef Directory) {
+static Expected<Array> readNamedFile(const Node &Description, StringRef Directory) {
   std::string File;
   if (Error E = Description.read("file", File))
     return E;
@@ -145,7 +145,7 @@ Expected<Array> cudaclang::harness::makeArray(const Node &Description,
       Source = Found;
     }
   if (Source && Source->Key == "file")
-    return readFile(Description, Directory);
+    return readNamedFile(Description, Directory);
 
   Expected<ElementType> Type = readType(Description, Like);
   if (!Type)

@@ -1,0 +1,34 @@
+//===- Session.h - Running launches and judging them ----------------------===//
+
+#ifndef CUDACLANG_HARNESS_SESSION_H
+#define CUDACLANG_HARNESS_SESSION_H
+
+#include "cudaclang/Harness/Program.h"
+
+namespace cudaclang::harness {
+
+struct SessionOptions {
+  /// Demand the same bits from unoptimised and optimised code.
+  bool Compare = false;
+  /// Whether the program was built with the CPU's checks.
+  bool Checked = true;
+  unsigned TimedRuns = 0;
+  /// Where to write the buffers.
+  std::string OutputDirectory;
+  /// The OutputDirectory of an earlier run, which the buffers must match.
+  std::string EarlierDirectory;
+  std::optional<Tolerance> EarlierTolerance;
+};
+
+/// Runs one launch, writing no files.
+llvm::Expected<RunReport> checkLaunch(Program &Code, const Launch &Description,
+                                      const SessionOptions &Options);
+
+/// Runs each launch and prints a line for each that passes. Output files are
+/// written only if all of them do.
+llvm::Error runLaunches(Program &Code, llvm::ArrayRef<Launch> Launches,
+                        const SessionOptions &Options, llvm::raw_ostream &OS);
+
+} // namespace cudaclang::harness
+
+#endif // CUDACLANG_HARNESS_SESSION_H

@@ -1,0 +1,314 @@
+//===- Session.cpp - Running launches and judging them --------------------===//
+
+#include "cudaclang/Harness/Session.h"
+#include "Contents.h"
+#include "Failure.h"
+#include "cudaclang/Harness/Npy.h"
+#include "cudaclang/Support/Diagnostics.h"
+#include "cudaclang/Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include <cstring>
+
+using namespace llvm;
+using namespace cudaclang;
+using namespace cudaclang::harness;
+
+namespace {
+
+/// The contents of each buffer at one moment.
+using Snapshot = std::vector<Array>;
+
+/// One launch, from its first run to its verdict.
+class Trial {
+public:
+  Trial(Program &Code, const Launch &Description, const SessionOptions &Options,
+        BoundLaunch Bound)
+      : Code(Code), Description(Description), Options(Options),
+        Bound(std::move(Bound)) {}
+
+  /// Fails if the program cannot be built, which no launch can get past.
+  Error build();
+  Error run();
+  Error addOutputs(OutputFiles &Files) const;
+  void print(raw_ostream &OS) const;
+  const RunReport &report() const { return Report; }
+
+private:
+  bool compares() const { return Options.Compare && Description.Comparable; }
+  bool isOnCpu() const { return Code.gpuName().empty(); }
+
+  Expected<RunReport> runBuild(Build Which, BoundLaunch &Target);
+  Error runAlone();
+  Error runBoth();
+  Error checkExpectations() const;
+  Error checkPath() const;
+  Error checkEarlierRun() const;
+  /// The file name and contents of each result.
+  std::vector<std::pair<std::string, const Array *>> outputs() const;
+
+  Program &Code;
+  const Launch &Description;
+  const SessionOptions &Options;
+  BoundLaunch Bound;
+  RunReport Report;
+};
+
+} // namespace
+
+static Expected<Snapshot> takeSnapshot(const BoundLaunch &Bound) {
+  Snapshot Copies;
+  for (const Buffer &Next : Bound.Buffers) {
+    Expected<Array> Copy = Next.Data.clone();
+    if (!Copy)
+      return Copy.takeError();
+    Copies.push_back(std::move(*Copy));
+  }
+  return Copies;
+}
+
+static Error blameCompiler(Error E) {
+  return failure("{0}\nthe unoptimised kernel runs without a fault, so this is "
+                 "a bug in cudaclang unless the kernel has a data race",
+                 toString(std::move(E)));
+}
+
+Error Trial::build() {
+  if (compares())
+    if (Error E = Code.executable(Build::Unoptimized).takeError())
+      return E;
+  return Code.executable(Build::Optimized).takeError();
+}
+
+Expected<RunReport> Trial::runBuild(Build Which, BoundLaunch &Target) {
+  Expected<Executable &> Module = Code.executable(Which);
+  if (!Module)
+    return Module.takeError();
+  Expected<RunReport> Result =
+      Module->run(Target, {Which == Build::Optimized ? Options.TimedRuns : 0});
+  if (!Result)
+    return within("kernel '" + Bound.Kernel->Name + "'", Result.takeError());
+  return Result;
+}
+
+Error Trial::runAlone() {
+  Error Fault = runBuild(Build::Optimized, Bound).moveInto(Report);
+  if (!isOnCpu() || !Options.Checked || (!Fault && !Report.Overhung))
+    return Fault;
+
+  // The optimiser merges and moves accesses. Unoptimised code says which one in
+  // the source is at fault, if any is.
+  if (Error E = Code.executable(Build::Unoptimized).takeError()) {
+    consumeError(std::move(E));
+    return Fault;
+  }
+  Expected<BoundLaunch> Fresh = bind(Description, Code.interface());
+  if (Error E = Fresh ? runBuild(Build::Unoptimized, *Fresh).takeError()
+                      : Fresh.takeError()) {
+    consumeError(std::move(Fault));
+    return E;
+  }
+  return Fault ? blameCompiler(std::move(Fault)) : Error::success();
+}
+
+Error Trial::runBoth() {
+  Expected<Snapshot> Other = takeSnapshot(Bound);
+  if (!Other)
+    return Other.takeError();
+  if (Error E = runBuild(Build::Unoptimized, Bound).takeError())
+    return E;
+  // Both builds run at the same addresses, in case the kernel stores one.
+  for (auto [Next, Copy] : zip(Bound.Buffers, *Other))
+    std::swap_ranges(Copy.data(), Copy.data() + Copy.size(), Next.Data.data());
+  if (Error E = runBuild(Build::Optimized, Bound).moveInto(Report))
+    return blameCompiler(std::move(E));
+
+  for (auto [Next, Wanted] : zip(Bound.Buffers, *Other))
+    if (auto Difference = findDifference(Next.Data, Wanted, std::nullopt))
+      return failure("kernel '{0}': optimised and unoptimised code differ in "
+                     "'{1}': {2}",
+                     Bound.Kernel->Name, Next.Name, *Difference);
+  return Error::success();
+}
+
+Error Trial::checkExpectations() const {
+  for (const Node &Wanted : Description.Expectations.Items) {
+    const Buffer *Found = nullptr;
+    for (const Buffer &Next : Bound.Buffers)
+      if (Next.Name == Wanted.Key)
+        Found = &Next;
+    if (!Found)
+      return Wanted.error("the launch uses no buffer or variable named '" +
+                          Wanted.Key + "'");
+    Tolerance Allowed;
+    Error Problems[] = {
+        Wanted.checkKeys({"file", "values", "fill", "ramp", "atol", "rtol"}),
+        Wanted.read("atol", Allowed.Absolute),
+        Wanted.read("rtol", Allowed.Relative)};
+    if (Error E = firstOf(Problems))
+      return E;
+    Expected<Array> Values =
+        makeArray(Wanted, Wanted.Key, Description.Directory, &Found->Data);
+    if (!Values)
+      return Values.takeError();
+    if (auto Difference = findDifference(Found->Data, *Values, Allowed))
+      return failure("kernel '{0}': '{1}' is not as expected: {2}",
+                     Bound.Kernel->Name, Wanted.Key, *Difference);
+  }
+  return Error::success();
+}
+
+Error Trial::checkPath() const {
+  if (!Description.ExpectedPath || !isOnCpu())
+    return Error::success();
+  if (Description.ExpectedPath == Path::Fast && !Report.TookFastPath)
+    return failure("kernel '{0}': no fast path ran: {1}", Bound.Kernel->Name,
+                   Report.TookOriginalPath ? "the guard failed"
+                                           : "no thread reached a guard");
+  if (Description.ExpectedPath == Path::Original && Report.TookFastPath)
+    return failure("kernel '{0}': the fast path ran, not the original body",
+                   Bound.Kernel->Name);
+  return Error::success();
+}
+
+std::vector<std::pair<std::string, const Array *>> Trial::outputs() const {
+  std::vector<std::pair<std::string, const Array *>> Files;
+  std::vector<bool> IsArgument(Bound.Buffers.size());
+  auto Add = [&](StringRef Name, const Buffer &Source) {
+    Files.emplace_back(resolvePath(Description.Name, Name) + ".npy",
+                       &Source.Data);
+  };
+  for (const Pointer &Next : Bound.Pointers)
+    if (!Next.OutputName.empty()) {
+      Add(Next.OutputName, Bound.Buffers[Next.Target]);
+      IsArgument[Next.Target] = true;
+    }
+  for (auto [Index, Next] : enumerate(Bound.Buffers))
+    if (!IsArgument[Index] && !StringRef(Next.Name).contains('/'))
+      Add(Next.Name, Next);
+  return Files;
+}
+
+Error Trial::checkEarlierRun() const {
+  if (Options.EarlierDirectory.empty())
+    return Error::success();
+  for (auto &[Name, Data] : outputs()) {
+    std::string File = resolvePath(Options.EarlierDirectory, Name);
+    Expected<Array> Earlier = readNpy(File);
+    if (!Earlier)
+      return Earlier.takeError();
+    if (auto Difference =
+            findDifference(*Data, *Earlier, Options.EarlierTolerance))
+      return failure("kernel '{0}': the result differs from '{1}': {2}",
+                     Bound.Kernel->Name, File, *Difference);
+  }
+  return Error::success();
+}
+
+Error Trial::run() {
+  if (Error E = compares() ? runBoth() : runAlone())
+    return E;
+  Error Problems[] = {checkExpectations(), checkPath(), checkEarlierRun()};
+  return firstOf(Problems);
+}
+
+Error Trial::addOutputs(OutputFiles &Files) const {
+  std::string Folder = resolvePath(Options.OutputDirectory, Description.Name);
+  if (std::error_code Problem = sys::fs::create_directories(Folder))
+    return failure("cannot make the folder '{0}': {1}", Folder,
+                   Problem.message());
+  for (auto &[Name, Data] : outputs()) {
+    std::string Contents;
+    raw_string_ostream Stream(Contents);
+    writeNpy(*Data, Stream);
+    if (Error E =
+            Files.add(resolvePath(Options.OutputDirectory, Name), Contents))
+      return E;
+  }
+  return Error::success();
+}
+
+static std::string duration(double Seconds) {
+  if (Seconds < 1e-3)
+    return formatv("{0:F1} us", Seconds * 1e6);
+  return Seconds < 1 ? formatv("{0:F2} ms", Seconds * 1e3).str()
+                     : formatv("{0:F2} s", Seconds).str();
+}
+
+void Trial::print(raw_ostream &OS) const {
+  OS << Report.Printed << "PASS " << Bound.Kernel->Name;
+  if (!Description.Name.empty())
+    OS << " [" << Description.Name << "]";
+  if (isOnCpu())
+    OS << " on the CPU in " << duration(Report.Seconds) << ": "
+       << (Options.Checked ? "no faults" : "not checked");
+  else
+    OS << " on " << Code.gpuName() << ": no errors";
+  if (Report.TookFastPath)
+    OS << "; fast path";
+  if (Report.TookOriginalPath)
+    OS << "; original path";
+  if (compares())
+    OS << "; same bits as unoptimised";
+  if (!Description.Expectations.Items.empty())
+    OS << "; as expected";
+  if (!Options.EarlierDirectory.empty())
+    OS << "; matches " << Options.EarlierDirectory;
+  OS << '\n';
+
+  if (const std::optional<GpuFigures> &Gpu = Report.Gpu) {
+    ArrayRef<double> Times = Gpu->Times;
+    OS << formatv("  median {0}, {1} to {2} in {3} runs; {4} registers, {5} "
+                  "bytes of local memory, occupancy {6:P0}\n",
+                  duration(Times[Times.size() / 2]), duration(Times.front()),
+                  duration(Times.back()), Times.size(), Gpu->Registers,
+                  Gpu->LocalBytes, Gpu->Occupancy);
+  }
+  OS.flush();
+}
+
+Expected<RunReport> harness::checkLaunch(Program &Code,
+                                         const Launch &Description,
+                                         const SessionOptions &Options) {
+  Expected<BoundLaunch> Bound = bind(Description, Code.interface());
+  if (!Bound)
+    return Bound.takeError();
+  Trial Next(Code, Description, Options, std::move(*Bound));
+  if (Error E = Next.build())
+    return E;
+  if (Error E = Next.run())
+    return E;
+  return Next.report();
+}
+
+Error harness::runLaunches(Program &Code, ArrayRef<Launch> Launches,
+                           const SessionOptions &Options, raw_ostream &OS) {
+  OutputFiles Files;
+  bool Failed = false;
+  for (const Launch &Description : Launches) {
+    auto Fail = [&](Error E) {
+      Failed = true;
+      reportError(Description.Name.empty()
+                      ? std::move(E)
+                      : within("launch '" + Description.Name + "'",
+                               std::move(E)));
+    };
+    Expected<BoundLaunch> Bound = bind(Description, Code.interface());
+    if (!Bound) {
+      Fail(Bound.takeError());
+      continue;
+    }
+    Trial Next(Code, Description, Options, std::move(*Bound));
+    if (Error E = Next.build())
+      return E;
+    if (Error E = Next.run()) {
+      Fail(std::move(E));
+      continue;
+    }
+    Next.print(OS);
+    if (!Options.OutputDirectory.empty() && !Failed)
+      if (Error E = Next.addOutputs(Files))
+        return E;
+  }
+  return Failed ? make_error<ReportedError>() : Files.commit();
+}
