@@ -27,4 +27,5 @@ include(cmake/AddCudaclang.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(tools)
+include(cmake/Install.cmake)
 add_subdirectory(test)

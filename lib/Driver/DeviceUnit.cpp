@@ -134,7 +134,7 @@ JobID DeviceUnit::planObject(const Product &Fatbin, const Destination &To) {
       makeJob("Compile host", "", DevicesOptimized,
               [this](raw_ostream &Log) { return compileHost(Log); })));
   return Work.Jobs.add(
-      {"Embed", quoteCommand({"[embed]", Fatbin.Path, "-o", To.Path}), Ready,
+      {"Embed", "[embed] " + quoteCommand({Fatbin.Path, "-o", To.Path}), Ready,
        [this, Fatbin, To](raw_ostream &) { return embed(Fatbin.Path, To); }});
 }
 

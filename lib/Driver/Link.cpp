@@ -86,7 +86,7 @@ Product cudaclang::planDeviceLink(Workspace &Work, ArrayRef<Product> Inputs,
   return {To.Path,
           {Work.Jobs.add(
               {"Register linked code",
-               quoteCommand({"[register]", ModuleList, Fatbin, "-o", To.Path}),
+               "[register] " + quoteCommand({ModuleList, Fatbin, "-o", To.Path}),
                {Packed},
                [=, &Work](raw_ostream &) {
                  return writeDeviceLinkObject(Work, ModuleList, Fatbin, To);

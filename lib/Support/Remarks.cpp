@@ -96,23 +96,28 @@ class Handler : public DiagnosticHandler {
 public:
   Handler(raw_ostream &OS, Explanation *Report) : OS(OS), Report(Report) {}
 
-  bool isAnyRemarkEnabled() const override { return Report; }
+  // The base class answers for LLVM's own -pass-remarks options.
+  bool isAnyRemarkEnabled() const override {
+    return Report || DiagnosticHandler::isAnyRemarkEnabled();
+  }
   bool isPassedOptRemarkEnabled(StringRef Pass) const override {
-    return Report && Pass.starts_with("cudaclang-");
+    return collects(Pass) || DiagnosticHandler::isPassedOptRemarkEnabled(Pass);
   }
   bool isMissedOptRemarkEnabled(StringRef Pass) const override {
-    return isPassedOptRemarkEnabled(Pass);
+    return collects(Pass) || DiagnosticHandler::isMissedOptRemarkEnabled(Pass);
   }
   bool isAnalysisRemarkEnabled(StringRef Pass) const override {
-    return isPassedOptRemarkEnabled(Pass);
+    return collects(Pass) || DiagnosticHandler::isAnalysisRemarkEnabled(Pass);
   }
 
   bool handleDiagnostics(const DiagnosticInfo &Info) override {
-    // This also drops LLVM's warning that a loop was not unrolled as a pragma
-    // asked, which nvcc does not give.
     if (const auto *Remark = dyn_cast<DiagnosticInfoOptimizationBase>(&Info)) {
-      if (isPassedOptRemarkEnabled(Remark->getPassName()))
-        Report->add(*Remark);
+      // LLVM prints what its options ask for. It would also warn that a loop
+      // was not unrolled as a pragma asked, which nvcc does not.
+      if (!collects(Remark->getPassName()))
+        return Info.getSeverity() != DS_Remark ||
+               !DiagnosticHandler::isAnyRemarkEnabled();
+      Report->add(*Remark);
     } else if (Info.getSeverity() == DS_Error) {
       WithColor::error(OS, toolName()) << describe(Info) << '\n';
     } else if (Info.getSeverity() == DS_Warning) {
@@ -122,6 +127,10 @@ public:
   }
 
 private:
+  bool collects(StringRef Pass) const {
+    return Report && Pass.starts_with("cudaclang-");
+  }
+
   static std::string describe(const DiagnosticInfo &Info) {
     if (const auto *Refusal = dyn_cast<DiagnosticInfoUnsupported>(&Info))
       return ((Refusal->isLocationAvailable() ? Refusal->getLocationStr() + ": "
