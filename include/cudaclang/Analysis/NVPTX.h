@@ -49,6 +49,17 @@ inline bool isKernel(const llvm::Function &F) {
   return F.getCallingConv() == llvm::CallingConv::PTX_Kernel;
 }
 
+/// Stands in for noalias on the parameters of code that synchronises.
+inline constexpr llvm::StringLiteral RestrictAttribute = "cudaclang-restrict";
+
+/// Whether the user promised that what is written through \p Parameter is
+/// reached through nothing else, and the reverse.
+inline bool isRestrict(const llvm::Argument &Parameter) {
+  return !Parameter.hasByValAttr() &&
+         (Parameter.hasNoAliasAttr() ||
+          Parameter.hasAttribute(RestrictAttribute));
+}
+
 } // namespace cudaclang
 
 #endif // CUDACLANG_ANALYSIS_NVPTX_H
