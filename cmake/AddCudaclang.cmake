@@ -55,3 +55,21 @@ function(cudaclang_add_subdirectories)
     add_subdirectory(${Folder})
   endforeach()
 endfunction()
+
+# cudaclang_add_bitcode(<name> <source>)
+#
+# Compiles code that the driver links into users' host objects to
+# lib/cudaclang/<name>.bc. It may use the C library, but not the C++ one.
+function(cudaclang_add_bitcode Name Source)
+  set(Output ${PROJECT_BINARY_DIR}/lib/cudaclang/${Name}.bc)
+  set(Flags -std=c++17 -O2 -fPIC -fno-exceptions -fno-rtti -fno-threadsafe-statics
+            -Wall -I${PROJECT_SOURCE_DIR}/include)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/cudaclang)
+  add_custom_command(OUTPUT ${Output}
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ ${Flags} -emit-llvm -c -o ${Output}
+            -MD -MF ${Name}.d ${CMAKE_CURRENT_SOURCE_DIR}/${Source}
+    DEPENDS ${Source} DEPFILE ${CMAKE_CURRENT_BINARY_DIR}/${Name}.d VERBATIM)
+  add_custom_target(cudaclang-bitcode-${Name} DEPENDS ${Output})
+  add_dependencies(cudaclangBitcode cudaclang-bitcode-${Name})
+endfunction()
+add_custom_target(cudaclangBitcode)

@@ -13,6 +13,7 @@ cudaclang_add_library(cudaclangDriver
   Driver.cpp
   Gpus.cpp
   HostObject.cpp
+  HostRuntime.cpp
   Information.cpp
   JobGraph.cpp
   Link.cpp
@@ -26,3 +27,4 @@ target_include_directories(cudaclangDriver PRIVATE
   ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(Information.cpp PROPERTIES COMPILE_DEFINITIONS
   CUDACLANG_VERSION="${PROJECT_VERSION}")
+add_dependencies(cudaclangDriver cudaclangBitcode)

@@ -2,6 +2,7 @@
 
 #include "DeviceUnit.h"
 #include "HostObject.h"
+#include "HostRuntime.h"
 #include "cudaclang/Support/Subprocess.h"
 #include "cudaclang/Transforms/DeviceModule.h"
 #include "llvm/IR/DebugInfo.h"
@@ -74,6 +75,8 @@ Error DeviceUnit::emitPTX(DeviceSide &Device, const Destination &To,
 
 Error DeviceUnit::compileHost(raw_ostream &Log) {
   if (Error E = optimizeHostModule(Host.Result, Log))
+    return E;
+  if (Error E = bridgeOpenMP(*Host.Result.Module))
     return E;
   if (Error E = emitHostObject(Host.Result, HostObject, Log))
     return E;

@@ -102,6 +102,7 @@ void Reader::readGoal() {
     failValue(*Args.getLastArg(OPT_o), "a path");
   S.OutputDir = Args.getLastArgValue(OPT_odir);
   S.Signatures = Args.getLastArgValue(OPT_signatures);
+  S.Frontend.DescribeKernels = !S.Signatures.empty();
   if (!S.Signatures.empty() && S.Make < Goal::PTX)
     fail("'--signatures' cannot be used with -E or -M");
   if (Args.hasArg(OPT_run) && S.Make == Goal::Program)

@@ -209,6 +209,13 @@ void cudaclang::guardStack(size_t StackBytes, function_ref<void()> Body) {
   sigaltstack(&None, nullptr);
 }
 
+std::string cudaclang::resourcePath(const Twine &Name) {
+  static const std::string Self = sys::fs::getMainExecutable("", nullptr);
+  return (sys::path::parent_path(sys::path::parent_path(Self)) +
+          "/lib/cudaclang/" + Name)
+      .str();
+}
+
 void cudaclang::exitTool(int Status) {
   outs().flush();
   // An interrupt that has begun decides the status.

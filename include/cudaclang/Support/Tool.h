@@ -10,7 +10,7 @@
 #define CUDACLANG_SUPPORT_TOOL_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/Twine.h"
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -29,6 +29,10 @@ void initTool(int Argc, char **Argv,
 /// Runs \p Body, the whole of a thread whose stack has \p StackBytes, such that
 /// an overflow is reported as input that is nested too deeply.
 void guardStack(size_t StackBytes, llvm::function_ref<void()> Body);
+
+/// The path of a file in lib/cudaclang, which is beside the tools' folder in
+/// the build tree and once installed.
+std::string resourcePath(const llvm::Twine &Name);
 
 /// Flushes the standard streams and exits without running destructors.
 [[noreturn]] void exitTool(int Status);
