@@ -32,6 +32,14 @@ void DeviceUnit::release(Translation &Side) const {
   Side.Context.reset();
 }
 
+static Error keepIR(const Module &M, StringRef Path) {
+  if (Path.empty())
+    return Error::success();
+  std::string Text;
+  raw_string_ostream(Text) << M;
+  return writeScratchFile(Path, Text);
+}
+
 Error DeviceUnit::optimizeDevice(DeviceSide &Device, Goal Make,
                                  raw_ostream &Log) {
   Expected<DeviceTarget> Target = DeviceTarget::create(
@@ -56,7 +64,11 @@ Error DeviceUnit::optimizeDevice(DeviceSide &Device, Goal Make,
   handleDiagnostics(*Device.Context, Log, S.Explain ? &Device.Report : nullptr);
   if (S.Explain)
     Device.Report.addKernels(M);
-  return Device.Target->optimize(M, Options);
+  if (Error E = keepIR(M, Device.ParsedPath))
+    return E;
+  if (Error E = Device.Target->optimize(M, Options))
+    return E;
+  return keepIR(M, Device.OptimizedPath);
 }
 
 Error DeviceUnit::emitPTX(DeviceSide &Device, const Destination &To,
@@ -103,10 +115,21 @@ Job DeviceUnit::makeJob(StringRef Step, StringRef Arch, JobList After,
           std::move(After), std::move(Run)};
 }
 
+std::string DeviceUnit::intermediateFor(const DeviceCode &Code,
+                                        StringRef Suffix) const {
+  return Work.intermediate(
+      Source.Path,
+      (S.Code.size() > 1 ? "." + virtualName(Code.Arch) : "") + Suffix);
+}
+
 Product DeviceUnit::planPTX(const DeviceCode &Code, Goal Make,
                             const Destination &To) {
   DeviceSide &Device = Devices.emplace_back();
   Device.Code = &Code;
+  if (S.KeepDir) {
+    Device.ParsedPath = intermediateFor(Code, ".parsed.ll");
+    Device.OptimizedPath = intermediateFor(Code, ".optimized.ll");
+  }
   JobList Parsed = {Work.Jobs.add(
       makeJob("Parse device", Code.Arch, {}, [this, &Device](raw_ostream &Log) {
         return parse(Device, Side::Device, Device.Code->Arch, Log);
@@ -153,11 +176,10 @@ JobID DeviceUnit::plan(Goal Make, const Destination &To) {
         Images.push_back({/*IsPTX=*/false, Machine, Source.Path});
       continue;
     }
-    std::string Tag = S.Code.size() > 1 ? "." + virtualName(Code.Arch) : "";
+
     Product PTX = Source.Kind == InputKind::PTX
                       ? Product{Source.Path, {}}
-                      : planPTX(Code, Make,
-                                {Work.intermediate(Source.Path, Tag + ".ptx")});
+                      : planPTX(Code, Make, {intermediateFor(Code, ".ptx")});
     append_range(Assembled, PTX.After);
     for (const std::string &Machine : Code.Machines) {
       std::string Cubin =

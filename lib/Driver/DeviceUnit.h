@@ -48,11 +48,15 @@ private:
     const DeviceCode *Code;
     std::optional<DeviceTarget> Target;
     Explanation Report;
+    /// Where --keep puts the IR.
+    std::string ParsedPath, OptimizedPath;
   };
 
   Job makeJob(
       llvm::StringRef Step, llvm::StringRef Arch, JobList After,
       llvm::unique_function<llvm::Error(llvm::raw_ostream &)> Run) const;
+  std::string intermediateFor(const DeviceCode &Code,
+                              llvm::StringRef Suffix) const;
   Product planPTX(const DeviceCode &Code, Goal Make, const Destination &To);
   JobID planObject(const Product &Fatbin, const Destination &To);
 
