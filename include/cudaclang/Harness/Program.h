@@ -49,11 +49,11 @@ enum class Build { Optimized, Unoptimized };
 /// The builds of one source for one device, each made when first asked for.
 class Program {
 public:
-  Program(Interface Module, std::string Device)
-      : Module(std::move(Module)), Device(std::move(Device)) {}
+  Program(Interface Names, std::string Device)
+      : Names(std::move(Names)), Device(std::move(Device)) {}
   virtual ~Program() = default;
 
-  const Interface &interface() const { return Module; }
+  const Interface &interface() const { return Names; }
   /// The name of the GPU; empty for the CPU.
   llvm::StringRef gpuName() const { return Device; }
 
@@ -68,7 +68,7 @@ public:
 private:
   virtual llvm::Expected<std::unique_ptr<Executable>> build(Build Which) = 0;
 
-  Interface Module;
+  Interface Names;
   std::string Device;
   std::unique_ptr<Executable> Built[2];
 };

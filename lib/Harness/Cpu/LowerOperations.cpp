@@ -2,6 +2,7 @@
 
 #include "Lowering.h"
 #include "cudaclang/Analysis/NVPTX.h"
+#include "cudaclang/Transforms/FastPaths/GuardMarker.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/InlineAsm.h"

@@ -1,0 +1,4 @@
+cudaclang_add_library(cudaclangHarnessCompile
+  Describe.cpp
+  DeviceCode.cpp
+  LINK cudaclangHarnessCpu cudaclangFrontend cudaclangTransforms)
