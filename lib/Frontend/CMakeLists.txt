@@ -10,6 +10,8 @@ cudaclang_add_library(cudaclangFrontend
   HeaderCache/Store.cpp
   HostBackend.cpp
   Invocation.cpp
+  KernelSymbols.cpp
+  MarkRestrict.cpp
   Signature.cpp
   LINK cudaclangSupport)
 

@@ -2,6 +2,7 @@
 
 #include "Execute.h"
 #include "Dialect/Dialect.h"
+#include "MarkRestrict.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Frontend/Utils.h"
 
@@ -60,6 +61,8 @@ std::unique_ptr<clang::ASTConsumer>
 ParseAction::CreateASTConsumer(clang::CompilerInstance &Compiler, StringRef) {
   ConsumerList Consumers;
   dialect::addConsumers(Options, Which, Compiler, Consumers);
+  if (Which == Side::Device)
+    Consumers.push_back(createRestrictAnnotator());
   addConsumers(Compiler, Consumers);
   return std::make_unique<clang::MultiplexConsumer>(std::move(Consumers));
 }

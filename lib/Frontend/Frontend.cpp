@@ -6,6 +6,8 @@
 #include "Execute.h"
 #include "HeaderCache/LayerChain.h"
 #include "Invocation.h"
+#include "KernelSymbols.h"
+#include "MarkRestrict.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -60,11 +62,14 @@ private:
       return;
     Module &M = *Generator->GetModule();
     M.setSourceFileName(Options.Input);
-    if (Which == Side::Device)
+    if (Which == Side::Device) {
       addMathFlags(M, Options.Math);
+      markRestrictObjects(M);
+    }
     if (Which == Side::Device && Options.DescribeKernels)
       Result.Kernels = describeKernels(*Generator);
     dialect::finishModule(Options, Which, Compiler, *Generator);
+    matchKernelSymbols(*Generator, Which);
     Result.Module = Generator->ReleaseModule();
   }
 

@@ -1,7 +1,7 @@
 //===- HostBackend.cpp - From a host module to an object file -------------===//
 //
-// Optimising and emitting are separate steps so that the first can run while
-// the device image is still being made.
+// This is Clang's own back end, so -O, -march, -fPIC and -g mean what they do
+// there. The object does not wait for the device image.
 //
 //===----------------------------------------------------------------------===//
 
@@ -73,26 +73,21 @@ static Error runBackend(FrontendResult &Host,
   return Error::success();
 }
 
-/// Returns the variable that holds the device image, or null if the file has no
-/// device code to register.
-static GlobalVariable *findImage(Module &Host) {
+/// Keeps the empty device image alone in its section, with no sanitizer's
+/// padding, and apart from other empty constants.
+static void protectImage(Module &Host) {
   GlobalVariable *Wrapper = Host.getNamedGlobal("__cuda_fatbin_wrapper");
   if (!Wrapper)
-    return nullptr;
-  return cast<GlobalVariable>(Wrapper->getInitializer()->getOperand(2));
-}
-
-void cudaclang::embedFatbinary(Module &Host, StringRef Image) {
-  if (GlobalVariable *Variable = findImage(Host))
-    Variable->replaceInitializer(ConstantDataArray::getString(
-        Host.getContext(), Image, /*AddNull=*/false));
+    return;
+  auto *Image = cast<GlobalVariable>(Wrapper->getInitializer()->getOperand(2));
+  appendToCompilerUsed(Host, Image);
+  Image->setNoSanitizeMetadata();
+  Wrapper->setNoSanitizeMetadata();
 }
 
 Error cudaclang::optimizeHostModule(FrontendResult &Host,
                                     raw_ostream &Diagnostics) {
-  // While it is empty, the image must not be merged with other constants.
-  if (GlobalVariable *Variable = findImage(*Host.Module))
-    appendToCompilerUsed(*Host.Module, Variable);
+  protectImage(*Host.Module);
   return runBackend(Host, nullptr, Diagnostics);
 }
 

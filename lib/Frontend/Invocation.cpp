@@ -14,8 +14,10 @@
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Options/Options.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Option/ArgList.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -31,38 +33,78 @@ static void append(ArgumentList &Arguments, const ArgumentList &More) {
   append_range(Arguments, More);
 }
 
-/// Picks the host flags that decide what the source means, on which the two
+static SmallVector<const char *> asPointers(const ArgumentList &Arguments) {
+  return map_to_vector(Arguments,
+                       [](const std::string &Text) { return Text.c_str(); });
+}
+
+/// Whether a host flag has a say in what the source means, on which the two
 /// sides must agree.
-static ArgumentList sharedHostArguments(const ArgumentList &Host) {
-  static constexpr StringRef WithValue[] = {
-      "-D",      "-U",       "-I",       "-isystem", "-idirafter",
-      "-iquote", "-include", "-imacros", "--sysroot"};
-  static constexpr StringRef Prefixes[] = {
-      "-std=",           "-stdlib=",        "--gcc-",         "-W",
-      "-march=",         "-mavx",           "-msse",          "-mssse",
-      "-mfma",           "-mf16c",          "-mbmi",          "-pthread",
-      "-funsigned-char", "-fsigned-char",   "-fshort-",       "-fpack-struct",
-      "-fno-rtti",       "-fno-exceptions", "-fms-extensions"};
-  ArgumentList Shared;
-  for (size_t I = 0; I < Host.size(); ++I) {
-    StringRef Flag = Host[I];
-    auto Begins = [&](StringRef Prefix) { return Flag.starts_with(Prefix); };
-    if (Flag == "-w" || any_of(WithValue, Begins) || any_of(Prefixes, Begins))
-      Shared.push_back(Host[I]);
-    if (is_contained(WithValue, Flag) && I + 1 < Host.size())
-      Shared.push_back(Host[++I]);
-    if (Flag == "-fopenmp" || Flag.starts_with("-fopenmp="))
-      Shared.push_back("-D_OPENMP=202011");
+static bool concernsBothSides(const opt::Arg &Flag) {
+  using namespace clang::options;
+  static constexpr ID Shared[] = {OPT_D,
+                                  OPT_U,
+                                  OPT_I_Group,
+                                  OPT_clang_i_Group,
+                                  OPT__sysroot_EQ,
+                                  OPT_std_EQ,
+                                  OPT_stdlib_EQ,
+                                  OPT_gcc_toolchain,
+                                  OPT_gcc_install_dir_EQ,
+                                  OPT_W_Group,
+                                  OPT_w,
+                                  OPT_march_EQ,
+                                  OPT_m_x86_Features_Group,
+                                  OPT_pthread,
+                                  OPT_funsigned_char,
+                                  OPT_fsigned_char,
+                                  OPT_fshort_enums,
+                                  OPT_fshort_wchar,
+                                  OPT_fpack_struct,
+                                  OPT_fpack_struct_EQ,
+                                  OPT_fno_rtti,
+                                  OPT_fno_exceptions,
+                                  OPT_fms_extensions};
+  return any_of(Shared,
+                [&](ID Kind) { return Flag.getOption().matches(Kind); });
+}
+
+/// Whether a host flag is for GCC alone, or for a step other than compiling.
+static bool isForeign(const opt::Arg &Flag) {
+  using namespace clang::options;
+  const opt::Option &Kind = Flag.getOption();
+  static constexpr ID Foreign[] = {OPT_UNKNOWN,      OPT_INPUT, OPT_Link_Group,
+                                   OPT_M_Group,      OPT_v,     OPT_flto_EQ,
+                                   OPT_save_temps_EQ};
+  return Kind.hasFlag(Unsupported | LinkerInput) ||
+         any_of(Foreign, [&](ID Other) { return Kind.matches(Other); });
+}
+
+/// Returns what one side takes from flags that were written for GCC.
+static ArgumentList hostArguments(const ArgumentList &Written, Side Which) {
+  using namespace clang::options;
+  unsigned MissingIndex, MissingCount;
+  opt::InputArgList Flags = clang::getDriverOptTable().ParseArgs(
+      asPointers(Written), MissingIndex, MissingCount,
+      opt::Visibility(ClangOption));
+  opt::ArgStringList Kept;
+  for (const opt::Arg *Flag : Flags) {
+    if (Flag->getOption().matches(OPT_fopenmp) ||
+        Flag->getOption().matches(OPT_fopenmp_EQ))
+      // With -fopenmp=libgomp, Clang would ignore the pragmas.
+      Kept.push_back(Which == Side::Host ? "-fopenmp" : "-D_OPENMP=202011");
+    else if (!isForeign(*Flag) &&
+             (Which == Side::Host || concernsBothSides(*Flag)))
+      Flag->render(Flags, Kept);
   }
-  return Shared;
+  return ArgumentList(Kept.begin(), Kept.end());
 }
 
 static ArgumentList deviceArguments(const FrontendOptions &Options) {
-  ArgumentList Arguments = sharedHostArguments(Options.HostArguments);
-  append(Arguments, {"--cuda-device-only", "-fno-strict-aliasing",
-                     "-fno-discard-value-names",
-                     Options.Math.FuseMultiplyAdd ? "-ffp-contract=fast"
-                                                  : "-ffp-contract=off"});
+  ArgumentList Arguments = {"--cuda-device-only", "-fno-strict-aliasing",
+                            "-fno-discard-value-names",
+                            Options.Math.FuseMultiplyAdd ? "-ffp-contract=fast"
+                                                         : "-ffp-contract=off"};
   if (Options.Math.FlushDenormals)
     Arguments.push_back("-fgpu-flush-denormals-to-zero");
   if (Options.DeviceDebugInfo)
@@ -79,7 +121,7 @@ static ArgumentList deviceArguments(const FrontendOptions &Options) {
 static std::string unitIdentifier(const FrontendOptions &Options) {
   SmallString<256> Text(Options.Input);
   (void)sys::fs::make_absolute(Text);
-  Text += join(Options.Arguments, " ");
+  Text += join(Options.Arguments, " ") + join(Options.HostArguments, " ");
   return utohexstr(xxh3_64bits(Text), /*LowerCase=*/true);
 }
 
@@ -130,17 +172,15 @@ cudaclang::createInvocation(const FrontendOptions &Options, Side Which,
                             "--offload-arch=" + Options.Arch,
                             "-fuse-cuid=none",
                             "-Wno-unknown-cuda-version",
+                            "-Wno-unknown-warning-option",
                             "-Qunused-arguments"};
   if (Options.Relocatable)
     Arguments.push_back("-fgpu-rdc");
   dialect::addArguments(Options, Which, Arguments);
   append(Arguments, Options.Arguments);
-  if (Which == Side::Device) {
-    append(Arguments, deviceArguments(Options));
-  } else {
-    Arguments.push_back("--cuda-host-only");
-    append(Arguments, Options.HostArguments);
-  }
+  append(Arguments, hostArguments(Options.HostArguments, Which));
+  append(Arguments, Which == Side::Device ? deviceArguments(Options)
+                                          : ArgumentList{"--cuda-host-only"});
   append(Arguments, {"-x", "cuda", "--", Options.Input});
 
   clang::DiagnosticOptions Style;
@@ -153,10 +193,7 @@ cudaclang::createInvocation(const FrontendOptions &Options, Side Which,
       /*ShouldOwnClient=*/false);
   Setup.Diags->setIgnoreAllWarnings(true);
   std::shared_ptr<clang::CompilerInvocation> Invocation =
-      clang::createInvocation(
-          map_to_vector(Arguments,
-                        [](const std::string &Text) { return Text.c_str(); }),
-          Setup);
+      clang::createInvocation(asPointers(Arguments), Setup);
   if (!Invocation || Setup.Diags->hasErrorOccurred())
     return make_error<DiagnosedError>();
 

@@ -7,6 +7,7 @@
 #include "cudaclang/Transforms/Numerics/Contract.h"
 #include "cudaclang/Transforms/Prepare/Internalize.h"
 #include "cudaclang/Transforms/Prepare/LinkLibDevice.h"
+#include "cudaclang/Transforms/Restrict/ScopeRestrictObjects.h"
 #include "cudaclang/Transforms/Tuning/ShareReciprocals.h"
 
 #endif // CUDACLANG_LIB_TRANSFORMS_PASSES_H

@@ -41,6 +41,7 @@ ModulePassManager cudaclang::buildPipeline(PassBuilder &Builder,
     Passes.addPass(GlobalDCEPass());
     return Passes;
   }
+  Passes.addPass(ScopeRestrictObjectsPass());
   Passes.addPass(Builder.buildModuleSimplificationPipeline(
       Options.Level, ThinOrFullLTOPhase::None));
   addSpecialization(Passes, Options);

@@ -98,15 +98,12 @@ llvm::Expected<std::vector<Dependency>>
 preprocess(const FrontendOptions &Options, Side Which,
            llvm::raw_ostream &Output, llvm::raw_ostream &Diagnostics);
 
-/// A host module registers its kernels with an empty image; this puts the real
-/// one in its place, before or after optimizeHostModule.
-void embedFatbinary(llvm::Module &Host, llvm::StringRef Image);
-
 /// Optimises a host module as its HostArguments ask.
 llvm::Error optimizeHostModule(FrontendResult &Host,
                                llvm::raw_ostream &Diagnostics);
 
-/// Generates the object file of a module that optimizeHostModule has seen.
+/// Generates the object file of a module that optimizeHostModule has seen. The
+/// section of the device image is empty, for the caller to fill.
 llvm::Error emitHostObject(FrontendResult &Host,
                            llvm::SmallVectorImpl<char> &Object,
                            llvm::raw_ostream &Diagnostics);

@@ -1,0 +1,3 @@
+target_sources(cudaclangTransforms PRIVATE
+  BasedOn.cpp
+  ScopeRestrictObjects.cpp)
