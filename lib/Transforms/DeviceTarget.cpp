@@ -89,8 +89,11 @@ Error DeviceTarget::runPasses(Module &M, StringRef Pipeline,
                                        VerifyEach);
   Instruments.registerCallbacks(Callbacks, &Modules);
 
-  PassBuilder Builder(&machine(M), PipelineTuningOptions(), std::nullopt,
-                      &Callbacks);
+  // A call that stays forces arguments into local memory and hides their
+  // address spaces. The back end scales this to about 4,000 instructions.
+  PipelineTuningOptions Tuning;
+  Tuning.InlinerThreshold = 2000;
+  PassBuilder Builder(&machine(M), Tuning, std::nullopt, &Callbacks);
   registerPasses(Builder, Defaults);
   Builder.registerModuleAnalyses(Modules);
   Builder.registerCGSCCAnalyses(SCCs);

@@ -9,5 +9,7 @@
 #include "cudaclang/Transforms/Prepare/LinkLibDevice.h"
 #include "cudaclang/Transforms/Restrict/ScopeRestrictObjects.h"
 #include "cudaclang/Transforms/Tuning/ShareReciprocals.h"
+#include "cudaclang/Transforms/Tuning/UnrollForLatency.h"
+#include "cudaclang/Transforms/Tuning/UnrollForRegisters.h"
 
 #endif // CUDACLANG_LIB_TRANSFORMS_PASSES_H

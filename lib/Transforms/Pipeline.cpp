@@ -23,10 +23,19 @@ static void addPreparation(ModulePassManager &Passes,
 /// Runs on inlined, simplified code whose loops are still rolled.
 static void addSpecialization(ModulePassManager &Passes,
                               const PipelineOptions &Options) {
+  Passes.addPass(createModuleToFunctionPassAdaptor(UnrollForRegistersPass()));
   // Up to here the fast-path level has changed nothing, and from here on
   // nothing changes rounding, so every level gives the same bits.
   Passes.addPass(createModuleToFunctionPassAdaptor(ContractPass()));
   Passes.addPass(FastPathsPass(Options.FastPaths));
+  Passes.addPass(createModuleToFunctionPassAdaptor(UnrollForLatencyPass()));
+}
+
+/// Trades LLVM's canonical forms for those that are cheap on a GPU.
+static void addTuning(ModulePassManager &Passes, const PipelineOptions &) {
+  FunctionPassManager Tuning;
+  Tuning.addPass(ShareReciprocalsPass());
+  Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Tuning)));
 }
 
 ModulePassManager cudaclang::buildPipeline(PassBuilder &Builder,
@@ -47,6 +56,7 @@ ModulePassManager cudaclang::buildPipeline(PassBuilder &Builder,
   addSpecialization(Passes, Options);
   Passes.addPass(Builder.buildModuleOptimizationPipeline(
       Options.Level, ThinOrFullLTOPhase::None));
+  addTuning(Passes, Options);
   return Passes;
 }
 
@@ -82,4 +92,5 @@ void cudaclang::extendDefaultPipeline(PassBuilder &Builder,
   };
   Builder.registerPipelineStartEPCallback(Stage(addPreparation));
   Builder.registerOptimizerEarlyEPCallback(Stage(addSpecialization));
+  Builder.registerOptimizerLastEPCallback(Stage(addTuning));
 }

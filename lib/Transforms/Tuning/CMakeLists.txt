@@ -1,2 +1,5 @@
 target_sources(cudaclangTransforms PRIVATE
-  ShareReciprocals.cpp)
+  ShareReciprocals.cpp
+  Unroller.cpp
+  UnrollForLatency.cpp
+  UnrollForRegisters.cpp)

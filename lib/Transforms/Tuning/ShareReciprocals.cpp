@@ -69,9 +69,10 @@ uint64_t Planner::expectedTrips(const Loop &L) const {
   for (PHINode &Phi : L.getHeader()->phis())
     for (Value *Next : Phi.incoming_values())
       if (!L.isLoopInvariant(Next) && Evolution.isSCEVable(Phi.getType()))
-        if (const auto *Step = dyn_cast<SCEVAddRecExpr>(Evolution.getSCEV(Next));
-            Step && SCEVExprContains(Step->getStepRecurrence(Evolution),
-                                     isLaunchWidth))
+        if (const auto *Step =
+                dyn_cast<SCEVAddRecExpr>(Evolution.getSCEV(Next));
+            Step &&
+            SCEVExprContains(Step->getStepRecurrence(Evolution), isLaunchWidth))
           return 1;
   uint64_t Most = Evolution.getSmallConstantMaxTripCount(&L);
   return Most ? std::min(Most, Usual) : Usual;
@@ -143,7 +144,8 @@ static void rewrite(const Group &G) {
       Result =
           B.CreateBinaryIntrinsic(Intrinsic::umin, Rest, B.CreateSub(Rest, D));
     } else {
-      Result = B.CreateAdd(Estimate, B.CreateZExt(B.CreateICmpUGE(Rest, D), Ty));
+      Result =
+          B.CreateAdd(Estimate, B.CreateZExt(B.CreateICmpUGE(Rest, D), Ty));
     }
     if (Signed) {
       Value *Sign = IsRemainder ? Dividend : B.CreateXor(Dividend, Divisor);

@@ -13,8 +13,8 @@
 //           1, so it is defined on paths that did not divide.
 // Declines: constant divisors, which the back end handles, and divisors that
 //           are not expected to be used often enough.
-// Order:    last, since it hides the division from other analyses; then CSE,
-//           so that a quotient and its remainder share their work.
+// Order:    last, since it hides the division from other analyses. The back end
+//           lets a quotient and its remainder share their work.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,0 +1,66 @@
+//===- UnrollForLatency.cpp - Unroll inner loops as a GPU wants -----------===//
+
+#include "cudaclang/Transforms/Tuning/UnrollForLatency.h"
+#include "Unroller.h"
+#include "llvm/IR/InstrTypes.h"
+
+using namespace llvm;
+using namespace cudaclang;
+
+/// Limits on instructions: in a loop unrolled away, in the body of a loop with
+/// a constant trip count, and in one whose count is known only at run time.
+static constexpr uint64_t FullBudget = 400, PartialBudget = 160,
+                          RuntimeBudget = 192;
+static constexpr unsigned MostCopies = 32, RuntimeCopies = 4;
+/// A body this small is unrolled in two steps.
+static constexpr uint64_t TinyBody = 5;
+
+static bool isConvergent(const Loop &L) {
+  return any_of(L.blocks(), [](const BasicBlock *Block) {
+    return any_of(*Block, [](const Instruction &I) {
+      const auto *Call = dyn_cast<CallBase>(&I);
+      return Call && Call->isConvergent();
+    });
+  });
+}
+
+/// The number of iterations to put in one trip; 1 to leave the loop alone.
+static unsigned chooseCount(const Loop &L, const Unroller &U) {
+  std::optional<uint64_t> Size = U.size(L);
+  if (!Size)
+    return 1;
+  unsigned Trips = U.Evolution.getSmallConstantTripCount(&L);
+  if (Trips && Trips * *Size <= FullBudget)
+    return Trips;
+  if (!L.getExitingBlock())
+    return 1;
+  if (Trips)
+    for (unsigned Count = std::min<uint64_t>(MostCopies, PartialBudget / *Size);
+         Count >= RuntimeCopies; --Count)
+      if (Trips % Count == 0)
+        return Count;
+
+  unsigned Most = U.Evolution.getSmallConstantMaxTripCount(&L);
+  auto Allows = [&](unsigned Count) { return !Most || Most >= 2 * Count; };
+  if (!Allows(RuntimeCopies) || isConvergent(L) ||
+      RuntimeCopies * *Size > RuntimeBudget)
+    return 1;
+  constexpr unsigned TwoSteps = RuntimeCopies * RuntimeCopies;
+  return *Size <= TinyBody && Allows(TwoSteps) ? TwoSteps : RuntimeCopies;
+}
+
+PreservedAnalyses UnrollForLatencyPass::run(Function &F,
+                                            FunctionAnalysisManager &Analyses) {
+  Unroller U(F, Analyses);
+  bool Changed = false;
+  // Inner loops come first, so a loop may have become innermost by its turn.
+  for (Loop *L : reverse(U.Loops.getLoopsInPreorder()))
+    if (unsigned Count = L->isInnermost() ? chooseCount(*L, U) : 1; Count > 1) {
+      Loop *Remainder = nullptr;
+      U.unroll(*L, Count, &Remainder);
+      if (Remainder && Count > RuntimeCopies)
+        U.unroll(*Remainder, RuntimeCopies);
+      Changed = true;
+    }
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}

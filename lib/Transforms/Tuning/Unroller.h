@@ -1,0 +1,36 @@
+//===- Unroller.h - LLVM's unroller, with the count chosen by us ----------===//
+
+#ifndef CUDACLANG_LIB_TRANSFORMS_TUNING_UNROLLER_H
+#define CUDACLANG_LIB_TRANSFORMS_TUNING_UNROLLER_H
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/PassManager.h"
+
+namespace cudaclang {
+
+class Unroller {
+public:
+  Unroller(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses);
+
+  /// About how many machine instructions one iteration is; nothing if the loop
+  /// cannot be copied, or if its unroll count has been decided.
+  std::optional<uint64_t> size(const llvm::Loop &L) const;
+
+  /// Deletes \p L if \p Count is its trip count. Returns whether it unrolled;
+  /// either way the loop may have been put in canonical form. \p Remainder is
+  /// set if a loop is made for the iterations left over.
+  bool unroll(llvm::Loop &L, unsigned Count, llvm::Loop **Remainder = nullptr);
+
+  llvm::LoopInfo &Loops;
+  llvm::ScalarEvolution &Evolution;
+
+private:
+  llvm::DominatorTree &Dominators;
+  llvm::AssumptionCache &Assumptions;
+  llvm::TargetTransformInfo &Target;
+};
+
+} // namespace cudaclang
+
+#endif // CUDACLANG_LIB_TRANSFORMS_TUNING_UNROLLER_H
