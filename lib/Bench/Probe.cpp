@@ -29,19 +29,19 @@ namespace {
 
 /// Lets several programs run at once while only one has work on the GPU. A
 /// process takes the lock to submit work, and gives it up once it has waited
-/// for that work and then left the driver alone for a while.
+/// for that work and then left the driver alone for a while. Creating a context
+/// interrupts others' kernels too, so processes that are starting share it.
 class Turn {
 public:
   explicit Turn(const char *Path)
       : File(open(Path, O_CREAT | O_RDWR | O_CLOEXEC, 0600)) {
+    setLock(LOCK_SH);
     std::thread([this] {
       for (;;) {
         std::this_thread::sleep_for(10ms);
         std::lock_guard Guard(Mutex);
-        if (Held && Drained && !CalledLately) {
-          flock(File, LOCK_UN);
-          Held = false;
-        }
+        if (Drained && !CalledLately)
+          setLock(LOCK_UN);
         CalledLately = false;
       }
     }).detach();
@@ -49,8 +49,7 @@ public:
 
   void beforeSubmitting() {
     std::lock_guard Guard(Mutex);
-    while (!Held)
-      Held = flock(File, LOCK_EX) == 0 || errno != EINTR;
+    setLock(LOCK_EX);
     Drained = false;
   }
 
@@ -59,10 +58,23 @@ public:
     Drained = CalledLately = true;
   }
 
+  /// The context must exist by now.
+  void afterAllocating() {
+    std::lock_guard Guard(Mutex);
+    Drained |= Held == LOCK_SH;
+  }
+
 private:
+  void setLock(int Wanted) {
+    while (Held != Wanted)
+      if (flock(File, Wanted) == 0 || errno != EINTR)
+        Held = Wanted;
+  }
+
   std::mutex Mutex;
   int File;
-  bool Held = false, Drained = true, CalledLately = false;
+  int Held = LOCK_UN;
+  bool Drained = false, CalledLately = false;
 };
 
 struct KernelTotal {
@@ -153,6 +165,8 @@ static void CUPTIAPI onDriverCall(void *, CUpti_CallbackDomain,
     return;
   }
 
+  if (GPUTurn && Is("cuMemAlloc"))
+    GPUTurn->afterAllocating();
   bool CopiedBack = Is("cuMemcpyDtoH_v2");
   if (GPUTurn && (CopiedBack || Is("cuCtxSynchronize") || Is("cuMemFree_v2")))
     GPUTurn->afterWaiting();
