@@ -1,4 +1,5 @@
-// Every pair of awkward operands, and random ones, in each width and signedness.
+// Awkward and random operands, in each width and signedness.
+//
 // RUN: cudaclang -arch=sm_90 -ptx --explain %s -o %t.ptx 2>&1 | FileCheck %s
 // RUN: cudaclang-run %s --compare --device cpu
 // CHECK-COUNT-4: repeated division by one value became multiplication
@@ -40,6 +41,8 @@ __global__ void divide(const unsigned *words, unsigned long *out, int count) {
 }
 
 template __global__ void divide<int>(const unsigned *, unsigned long *, int);
-template __global__ void divide<unsigned>(const unsigned *, unsigned long *, int);
+template __global__ void divide<unsigned>(const unsigned *, unsigned long *,
+                                          int);
 template __global__ void divide<long>(const unsigned *, unsigned long *, int);
-template __global__ void divide<unsigned long>(const unsigned *, unsigned long *, int);
+template __global__ void divide<unsigned long>(const unsigned *,
+                                               unsigned long *, int);

@@ -46,11 +46,17 @@ static bool isSigned(const Instruction *Division) {
          Division->getOpcode() == Instruction::SRem;
 }
 
+/// LLVM freezes the divisor afresh for each division that has a remainder.
+static Value *divisorOf(const Instruction *Division) {
+  auto *Frozen = dyn_cast<FreezeInst>(Division->getOperand(1));
+  return Frozen ? Frozen->getOperand(0) : Division->getOperand(1);
+}
+
 /// Outside every loop in which the divisor stays the same, and no earlier.
 Instruction *Planner::earliestUsefulPlace(BinaryOperator *Division) const {
   Instruction *Place = Division;
   for (Loop *L = Loops.getLoopFor(Division->getParent());
-       L && L->isLoopInvariant(Division->getOperand(1)); L = L->getParentLoop())
+       L && L->isLoopInvariant(divisorOf(Division)); L = L->getParentLoop())
     Place = Dominators[L->getHeader()]->getIDom()->getBlock()->getTerminator();
   return Place;
 }
@@ -122,7 +128,7 @@ static void rewrite(const Group &G) {
   BinaryOperator *First = G.Divisions.front();
   bool Signed = isSigned(First);
   Type *Ty = First->getType();
-  Value *Divisor = B.CreateFreeze(First->getOperand(1));
+  Value *Divisor = B.CreateFreeze(divisorOf(First));
   Value *D = B.CreateBinaryIntrinsic(
       Intrinsic::umax, magnitude(B, Divisor, Signed), ConstantInt::get(Ty, 1));
   Value *Reciprocal =
@@ -162,9 +168,9 @@ PreservedAnalyses ShareReciprocalsPass::run(Function &F,
       ByDivisor;
   for (BasicBlock *Block : ReversePostOrderTraversal(&F))
     for (Instruction &I : *Block)
-      if (I.isIntDivRem() && !isa<Constant>(I.getOperand(1)) &&
+      if (I.isIntDivRem() && !isa<Constant>(divisorOf(&I)) &&
           (I.getType()->isIntegerTy(32) || I.getType()->isIntegerTy(64)))
-        ByDivisor[{I.getOperand(1), isSigned(&I)}].push_back(
+        ByDivisor[{divisorOf(&I), isSigned(&I)}].push_back(
             cast<BinaryOperator>(&I));
   if (ByDivisor.empty())
     return PreservedAnalyses::all();

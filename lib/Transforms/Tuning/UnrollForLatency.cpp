@@ -54,7 +54,7 @@ PreservedAnalyses UnrollForLatencyPass::run(Function &F,
   Unroller U(F, Analyses);
   bool Changed = false;
   // Inner loops come first, so a loop may have become innermost by its turn.
-  for (Loop *L : reverse(U.Loops.getLoopsInPreorder()))
+  for (Loop *L : U.innerLoopsFirst())
     if (unsigned Count = L->isInnermost() ? chooseCount(*L, U) : 1; Count > 1) {
       Loop *Remainder = nullptr;
       U.unroll(*L, Count, &Remainder);

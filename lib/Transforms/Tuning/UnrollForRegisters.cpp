@@ -71,7 +71,7 @@ static bool unrollOnce(Function &F, FunctionAnalysisManager &Analyses,
   Unroller U(F, Analyses);
   auto &Remarks = Analyses.getResult<OptimizationRemarkEmitterAnalysis>(F);
   bool Changed = false;
-  for (Loop *L : reverse(U.Loops.getLoopsInPreorder())) {
+  for (Loop *L : U.innerLoopsFirst()) {
     bool Asked = getBooleanLoopAttribute(L, "llvm.loop.unroll.enable");
     if (!Asked && !indexesSmallArray(*L))
       continue;

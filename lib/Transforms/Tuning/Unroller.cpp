@@ -13,8 +13,8 @@ using namespace llvm;
 using namespace cudaclang;
 
 Unroller::Unroller(Function &F, FunctionAnalysisManager &Analyses)
-    : Loops(Analyses.getResult<LoopAnalysis>(F)),
-      Evolution(Analyses.getResult<ScalarEvolutionAnalysis>(F)),
+    : Evolution(Analyses.getResult<ScalarEvolutionAnalysis>(F)),
+      Loops(Analyses.getResult<LoopAnalysis>(F)),
       Dominators(Analyses.getResult<DominatorTreeAnalysis>(F)),
       Assumptions(Analyses.getResult<AssumptionAnalysis>(F)),
       Target(Analyses.getResult<TargetIRAnalysis>(F)) {}

@@ -13,6 +13,10 @@ class Unroller {
 public:
   Unroller(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses);
 
+  llvm::SmallVector<llvm::Loop *> innerLoopsFirst() const {
+    return llvm::to_vector(llvm::reverse(Loops.getLoopsInPreorder()));
+  }
+
   /// About how many machine instructions one iteration is; nothing if the loop
   /// cannot be copied, or if its unroll count has been decided.
   std::optional<uint64_t> size(const llvm::Loop &L) const;
@@ -22,10 +26,10 @@ public:
   /// set if a loop is made for the iterations left over.
   bool unroll(llvm::Loop &L, unsigned Count, llvm::Loop **Remainder = nullptr);
 
-  llvm::LoopInfo &Loops;
   llvm::ScalarEvolution &Evolution;
 
 private:
+  llvm::LoopInfo &Loops;
   llvm::DominatorTree &Dominators;
   llvm::AssumptionCache &Assumptions;
   llvm::TargetTransformInfo &Target;
