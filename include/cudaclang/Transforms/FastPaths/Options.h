@@ -4,6 +4,7 @@
 #define CUDACLANG_TRANSFORMS_FASTPATHS_OPTIONS_H
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <optional>
 
@@ -29,6 +30,11 @@ inline std::optional<FastPathLevel> parseFastPathLevel(llvm::StringRef Name) {
 
 struct FastPathOptions {
   FastPathLevel Level = FastPathLevel::Kernel;
+  /// -maxrregcount, or zero.
+  unsigned MaxRegisters = 0;
+  /// Kernels to leave as they are, because ptxas found their fast paths to
+  /// spill.
+  llvm::StringSet<> Withheld;
 };
 
 } // namespace cudaclang

@@ -1,0 +1,168 @@
+//===- CostModel.cpp - Whether each fast path pays, and how much of it ----===//
+
+#include "CostModel.h"
+#include "Alignment.h"
+#include "Separation.h"
+#include "Streams.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace cudaclang;
+
+bool cudaclang::hasRoomForFastPath(unsigned Used, unsigned Limit) {
+  // ptxas needs this many for addresses and temporaries that the IR does not
+  // show.
+  constexpr unsigned Hidden = 16;
+  return Used + Hidden <= Limit;
+}
+
+bool cudaclang::spendsRegisters(const Function &Kernel, bool Guarded) {
+  // A kernel that strides by its grid was sized to fill the device, and one
+  // with two dimensions nearly always does.
+  return Guarded && none_of(instructions(Kernel), [](const Instruction &I) {
+           std::optional<Coordinate> C = matchCoordinate(&I);
+           return C && (C->What == Coordinate::GridSize || C->Axis > 0);
+         });
+}
+
+BatchBudget cudaclang::budgetInKernel(unsigned Registers) {
+  // Asking for a little more than fits lets ptxas keep every register busy.
+  return {Registers, /*MaxDepth=*/Registers / 2, /*MaxInstructions=*/192};
+}
+
+LanePattern cudaclang::lanePattern(const Access &One, const Indices &Algebra,
+                                   unsigned Axis) {
+  if (!One.Where)
+    return LanePattern::Apart;
+  std::optional<int64_t> Step =
+      Algebra.laneStep(One.Where->Offset.Value, Axis).asConstant();
+  if (!Step || std::abs(*Step) > VectorBytes)
+    return LanePattern::Apart;
+  return *Step ? LanePattern::Adjacent : LanePattern::Same;
+}
+
+LanePatterns cudaclang::findLanePatterns(const Body &Fast, unsigned Axis) {
+  Indices Algebra(Fast.function(), Fast.get<LoopAnalysis>(),
+                  Fast.get<DominatorTreeAnalysis>());
+  LanePatterns Result;
+  for (Instruction &I : instructions(Fast.function()))
+    if (isGlobalAccess(I))
+      Result[&I] = lanePattern(Access(I, Algebra), Algebra, Axis);
+  return Result;
+}
+
+bool cudaclang::loadsFromGlobal(const Loop &L) {
+  return any_of(L.blocks(), [](const BasicBlock *Block) {
+    return any_of(*Block, [](const Instruction &I) {
+      return isa<LoadInst>(I) && isGlobalAccess(I);
+    });
+  });
+}
+
+unsigned cudaclang::countWork(ArrayRef<BasicBlock *> Blocks) {
+  // What ptxas makes of a division or a square root.
+  constexpr unsigned Division = 12;
+  unsigned Work = 0;
+  for (const BasicBlock *Block : Blocks)
+    for (const Instruction &I : *Block) {
+      const auto *Call = dyn_cast<IntrinsicInst>(&I);
+      if (I.isIntDivRem() || I.getOpcode() == Instruction::FDiv ||
+          (Call && Call->getCalledFunction()->getName().contains(".sqrt")))
+        Work += Division;
+      else if (!isa<PHINode, GetElementPtrInst, SExtInst, ZExtInst, TruncInst,
+                    AddrSpaceCastInst, BitCastInst, BranchInst>(I) &&
+               !(Call && Call->isAssumeLikeIntrinsic()))
+        ++Work;
+    }
+  return Work;
+}
+
+/// Whether the address of \p One can be computed iterations in advance.
+static bool isPredictable(const Access &One, const Indices &Algebra) {
+  return One.Where && !One.Where->Offset.Value.mentions([&](Symbol S) {
+    const SymbolInfo &Info = Algebra.info(S);
+    return !Info.Fixed && Info.Known.empty() && Info.Cases.empty();
+  });
+}
+
+SmallVector<unsigned> cudaclang::batchDepths(const Loop &L,
+                                             const LoopStreams &Walk,
+                                             const Indices &Algebra,
+                                             const BatchBudget &Budget) {
+  // The bytes of registers that each iteration in flight holds, and the work
+  // that is not the stepping of addresses.
+  int64_t Held = 0;
+  bool Predictable = false, Stores = false;
+  for (const Stream &S : Walk.Streams) {
+    int64_t Loaded = 0;
+    for (const Stream::Member &M : S.Members) {
+      Stores |= M.What.IsWrite;
+      if (M.What.IsWrite || (!S.isStray() && S.Stride.isZero()))
+        continue;
+      Loaded += std::max<int64_t>(M.What.Size, 4) + (S.isStray() ? 4 : 0);
+      Predictable |= isPredictable(M.What, Algebra);
+    }
+    // A sliding window loads each element once.
+    if (std::optional<int64_t> Stride = S.Stride.asConstant();
+        Stride && *Stride)
+      Loaded = std::min(Loaded, std::max<int64_t>(std::abs(*Stride), 4));
+    Held += Loaded;
+  }
+  if (!Predictable)
+    return {};
+
+  constexpr unsigned LoopOverhead = 2;
+  unsigned Work = std::max(countWork(L.getBlocks()), 1 + LoopOverhead);
+  int64_t Depth =
+      std::min<int64_t>({Budget.MaxDepth, Budget.Registers * 4 / Held,
+                         Budget.MaxInstructions / (Work - LoopOverhead)});
+  auto [Slope, Rest] = *Walk.Continuation.linearIn(Walk.Counter);
+  double MostTrips =
+      Algebra.range(Rest).Max / std::max(-Algebra.range(Slope).Max, 1.0) + 2;
+  // A loop that strides by the grid seldom goes round often.
+  if (!Slope.asConstant())
+    MostTrips = MinTripsToGuard;
+  Depth = bit_floor(uint64_t(std::clamp(MostTrips, 0.0, double(Depth))));
+  if (Depth < 2 || (Depth < 4 && !Stores && Budget.UnrollsRest))
+    return {};
+  if (Depth <= 4 || Algebra.range(Rest).Min == Algebra.range(Rest).Max) {
+    if (Depth <= 4 || int64_t(MostTrips) % Depth == 0)
+      return {unsigned(Depth)};
+  }
+  return {unsigned(Depth), Depth >= 64 ? 8u : 4u};
+}
+
+SeparationGain cudaclang::separationGain(const Separation &Apart,
+                                         const Body &Fast) {
+  const LoopInfo &Loops = Fast.get<LoopAnalysis>();
+  const DominatorTree &Dominators = Fast.get<DominatorTreeAnalysis>();
+  SeparationGain Gain;
+  SmallPtrSet<const Instruction *, 16> Pinning;
+  auto Visit = [&](const Access &Store, const Access &Other) {
+    if (!Store.IsWrite)
+      return;
+    const Loop *L = Loops.getLoopFor(Store.Inst->getParent());
+    L = L ? L->getOutermostLoop() : nullptr;
+    if (L && L->contains(Other.Inst)) {
+      if (!is_contained(Gain.Loops, L))
+        Gain.Loops.push_back(L);
+    } else if (!Other.IsWrite && Dominators.dominates(Store.Inst, Other.Inst)) {
+      Pinning.insert(Store.Inst);
+    }
+  };
+  for (auto [Written, Other] : Apart.pairs())
+    for (const Access &A : Written->Accesses)
+      for (const Access &B : Other->Accesses) {
+        Visit(A, B);
+        Visit(B, A);
+      }
+  // Each store that loads wait behind is a round trip to memory, which is worth
+  // about what comparing two pairs of arrays costs.
+  Gain.InStraightLine =
+      Pinning.size() >=
+      std::max<size_t>(MinTripsToGuard, Apart.pairs().size() / 2);
+  return Gain;
+}

@@ -1,0 +1,91 @@
+//===- CostModel.h - Whether each fast path pays, and how much of it ------===//
+//
+// Every threshold of the in-kernel fast paths is here. They come from one
+// picture of the machine: a thread issues loads until it first needs a result,
+// and then waits some hundreds of cycles, so its speed is set by how many loads
+// it has in flight. Each costs a register, and registers cost resident threads.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CUDACLANG_LIB_TRANSFORMS_FASTPATHS_COSTMODEL_H
+#define CUDACLANG_LIB_TRANSFORMS_FASTPATHS_COSTMODEL_H
+
+#include "Body.h"
+#include "cudaclang/Analysis/Kernel/Footprints.h"
+
+namespace cudaclang {
+
+class LoopStreams;
+class Separation;
+
+/// Up to this, a block of 1,024 threads can be launched.
+constexpr unsigned RegistersOfLargestBlock = 64;
+/// Fewer iterations do not repay a guard.
+constexpr int64_t MinTripsToGuard = 4;
+/// Vectors that a loop must have ahead of it to repay peeling.
+constexpr int64_t MinTripsToPeel = 4;
+constexpr unsigned MinDepthToPrefetch = 16;
+constexpr unsigned MaxBatchedLoops = 12;
+/// Larger kernels have enough to do between loads, and are slow to copy.
+constexpr unsigned MaxKernelInstructions = 4000;
+
+/// What batching may spend on one loop.
+struct BatchBudget {
+  /// For loads in flight.
+  unsigned Registers;
+  unsigned MaxDepth;
+  /// Of the IR of one batch.
+  unsigned MaxInstructions;
+  /// Whether to align by peeling; otherwise alignment is someone else's job.
+  bool Peels = true;
+  /// Whether LLVM may unroll the original loop, which also takes the rest.
+  bool UnrollsRest = true;
+  /// How far ahead to prefetch; zero for not at all.
+  unsigned PrefetchedBatches = 0;
+  /// The axis along which the threads of a warp lie.
+  unsigned LaneAxis = 0;
+};
+
+/// Whether a kernel that holds \p Used registers can afford a fast path.
+bool hasRoomForFastPath(unsigned Used, unsigned Limit);
+
+/// Whether the fast path of \p Kernel should give up resident threads for loads
+/// in flight. \p Guarded says that stores used to hold up its loops.
+bool spendsRegisters(const llvm::Function &Kernel, bool Guarded);
+
+/// For a kernel that has to serve every grid within \p Registers.
+BatchBudget budgetInKernel(unsigned Registers);
+
+/// How the addresses of one access lie across a warp.
+enum class LanePattern : uint8_t { Apart, Adjacent, Same };
+using LanePatterns = llvm::DenseMap<const llvm::Instruction *, LanePattern>;
+
+LanePattern lanePattern(const Access &One, const Indices &Algebra,
+                        unsigned Axis);
+LanePatterns findLanePatterns(const Body &Fast, unsigned Axis);
+
+bool loadsFromGlobal(const llvm::Loop &L);
+/// The instructions of \p Blocks that will cost something.
+unsigned countWork(llvm::ArrayRef<llvm::BasicBlock *> Blocks);
+
+/// The depths of the batches to try in turn; none if batching does not pay.
+llvm::SmallVector<unsigned> batchDepths(const llvm::Loop &L,
+                                        const LoopStreams &Walk,
+                                        const Indices &Algebra,
+                                        const BatchBudget &Budget);
+
+/// Where knowing that arrays are apart lets accesses move.
+struct SeparationGain {
+  /// The outermost loops that hold both accesses of some pair.
+  llvm::SmallVector<const llvm::Loop *> Loops;
+  /// Whether enough accesses outside loops are freed to repay the guard.
+  bool InStraightLine = false;
+
+  explicit operator bool() const { return InStraightLine || !Loops.empty(); }
+};
+
+SeparationGain separationGain(const Separation &Apart, const Body &Fast);
+
+} // namespace cudaclang
+
+#endif // CUDACLANG_LIB_TRANSFORMS_FASTPATHS_COSTMODEL_H
