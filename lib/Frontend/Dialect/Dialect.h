@@ -37,9 +37,6 @@ wrapGenerator(Side Which, clang::CompilerInstance &Compiler,
 
 /// Edits the module of a file that compiled without errors.
 void finishModule(const FrontendOptions &Options, Side Which,
-                  clang::CompilerInstance &Compiler, llvm::Module &M);
-
-void finishModule(const FrontendOptions &Options, Side Which,
                   clang::CompilerInstance &Compiler,
                   clang::CodeGenerator &Generator);
 
