@@ -1,8 +1,7 @@
 // Restrict on a local lets gain[0] be read once, wherever the accesses are.
-// RUN: cudaclang -arch=sm_90 -ptx --fast-paths=off --explain %s -o %t.ptx 2>
-// %t.log RUN: FileCheck %s --implicit-check-not=ld.global
-// --implicit-check-not=.local < %t.ptx RUN: FileCheck %s --check-prefix=REMARK
-// < %t.log
+// RUN: cudaclang -arch=sm_90 -ptx --fast-paths=off --explain %s -o %t.ptx 2> %t.log
+// RUN: FileCheck %s --implicit-check-not=ld.global --implicit-check-not=.local < %t.ptx
+// RUN: FileCheck %s --check-prefix=REMARK < %t.log
 
 // CHECK-LABEL: .entry plain(
 // CHECK-COUNT-5: ld.global

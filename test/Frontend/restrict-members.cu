@@ -1,7 +1,6 @@
 // Restrict on the members of a by-value parameter or of a local.
 // RUN: cudaclang -arch=sm_90 -ptx --fast-paths=off --extended-lambda %s -o - \
-// RUN:   | FileCheck %s --implicit-check-not=ld.global
-// --implicit-check-not=.local
+// RUN:   | FileCheck %s --implicit-check-not=ld.global --implicit-check-not=.local
 
 struct Streams {
   float *__restrict__ out;
