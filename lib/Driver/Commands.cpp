@@ -113,10 +113,11 @@ Words cudaclang::hostLinkCommand(const Settings &S, const Words &Inputs,
                                  StringRef Output) {
   Words Command = {S.HostCompiler};
   Command += S.HostFlags;
-  Command += S.LinkFlags;
+
   // As with nvcc, the order of objects and libraries does not matter.
   Command.emplace_back("-Wl,--start-group");
   Command += Inputs;
+  Command += S.LinkFlags;
   Command += S.Libraries;
   Command += toolkitLibraryFlags(S.cuda());
   Command += S.RuntimeLibraries;

@@ -30,10 +30,9 @@ std::string cudaclang::formatRule(const RuleOptions &Options, StringRef Target,
     if (Options.SystemHeaders || !File.IsSystem)
       Paths.insert(File.Path);
 
-  // As with nvcc, and unlike GCC, the text of -MT is a path like any other.
-  std::string Rule = Options.Targets.empty()
-                         ? escapeForMake(Target)
-                         : join(map_range(Options.Targets, escapeForMake), " ");
+  // As with nvcc and GCC, the text of -MT is in make's syntax already.
+  std::string Rule = Options.Targets.empty() ? escapeForMake(Target)
+                                             : join(Options.Targets, " ");
   Rule += ": " + join(map_range(Paths, escapeForMake), " \\\n  ") + "\n";
   if (Options.PhonyHeaders)
     for (StringRef Header : drop_begin(Paths))

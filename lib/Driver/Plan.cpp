@@ -5,6 +5,7 @@
 #include "DeviceUnit.h"
 #include "Link.h"
 #include "Preprocess.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -178,9 +179,8 @@ Words Planner::hostRuleFlags(const Input &File) const {
   Words Flags = {std::string(S.Rule.SystemHeaders ? "-M" : "-MM") +
                      (S.Make >= Goal::Object ? "D" : ""),
                  "-MF", "-"};
-  for (const std::string &Target :
-       S.Rule.Targets.empty() ? Words{ruleTargetOf(File)} : S.Rule.Targets)
-    Flags += {"-MQ", Target};
+  Flags += S.Rule.Targets.empty() ? Words{"-MQ", ruleTargetOf(File)}
+                                  : Words{"-MT", join(S.Rule.Targets, " ")};
   if (S.Rule.PhonyHeaders)
     Flags.emplace_back("-MP");
   return Flags;

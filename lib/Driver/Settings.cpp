@@ -278,10 +278,11 @@ void Reader::readHost() {
     else if (isForHostCompiler(*A))
       S.HostFlags.emplace_back(Args.getArgString(A->getIndex()));
   // As with nvcc, these come last and so win.
-  if (Args.hasArg(OPT_O))
-    S.HostFlags.push_back("-O" + choice(OPT_O, {"0", "1", "2", "3", "4", "5",
-                                                "s", "z", "g", "fast"})
-                                     .str());
+  if (StringRef Level = Args.getLastArgValue(OPT_O);
+      is_contained({"s", "z", "g", "fast"}, Level))
+    S.HostFlags.push_back("-O" + Level.str());
+  else if (std::optional<unsigned> Number = number(OPT_O))
+    S.HostFlags.push_back("-O" + utostr(std::min(*Number, 3U)));
   if (Args.hasArg(OPT_g))
     S.HostFlags.emplace_back("-g");
   if (Args.hasArg(OPT_pg))

@@ -77,7 +77,7 @@ struct Settings {
   Words PreprocessorFlags;
   /// For compiling host code and for linking.
   Words HostFlags;
-  /// For the host compiler when it links, before the inputs.
+  /// For the host compiler when it links.
   Words LinkFlags;
   /// -L and -l, for both linkers.
   Words Libraries;
