@@ -27,6 +27,9 @@ using namespace cudaclang;
 static constexpr char ReproducerVariable[] = "CUDACLANG_WRITE_REPRODUCER";
 static constexpr size_t SignalStackBytes = 256 << 10;
 
+/// A crash may leave the heap locked, and cleaning up would then hang.
+static constexpr unsigned CleanupSeconds = 30;
+
 static char **Arguments;
 /// Made in advance, since the heap may be unusable after a crash.
 static char **ReproducerEnvironment;
@@ -46,6 +49,7 @@ static void printError(const Twine &Message) {
 }
 
 [[noreturn]] static void fail(const Twine &Message) {
+  alarm(CleanupSeconds);
   printError(Message);
   cleanUp();
   _exit(1);
@@ -72,8 +76,8 @@ static void awaitInterrupt() {
 
 [[noreturn]] static void reportBug(const char *Cause) {
   static std::atomic<bool> Reported;
-  // Cleaning up after a crash may hang, as does a second thread's crash.
-  alarm(30);
+  alarm(CleanupSeconds);
+  // A second thread that crashes waits for the end.
   while (Reported.exchange(true))
     pause();
   stopNewWork();
