@@ -20,6 +20,7 @@ cudaclang_add_library(cudaclangDriver
   Options.inc
   Plan.cpp
   Preprocess.cpp
+  PtxasReport.cpp
   Settings.cpp
   Workspace.cpp
   LINK cudaclangFrontend cudaclangTransforms)

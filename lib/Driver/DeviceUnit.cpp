@@ -3,8 +3,11 @@
 #include "DeviceUnit.h"
 #include "HostObject.h"
 #include "HostRuntime.h"
+#include "PtxasReport.h"
 #include "cudaclang/Support/Subprocess.h"
 #include "cudaclang/Transforms/DeviceModule.h"
+#include "cudaclang/Transforms/FastPaths/FastPaths.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfo.h"
 
 using namespace llvm;
@@ -42,6 +45,21 @@ static Error keepIR(const Module &M, StringRef Path) {
 
 Error DeviceUnit::optimizeDevice(DeviceSide &Device, Goal Make,
                                  raw_ostream &Log) {
+  PipelineOptions &Options = Device.Options;
+  if (!S.OptimizeDevice)
+    Options.Level = OptimizationLevel::O0;
+  // Only an object has launch stubs to choose a variant.
+  Options.FastPaths.Level = Make == Goal::Object
+                                ? S.FastPaths
+                                : std::min(S.FastPaths, FastPathLevel::Kernel);
+  Options.FastPaths.MaxRegisters = S.MaxRegisters;
+  Options.LibDevice = S.cuda().LibDevice;
+  Options.FuseMultiplyAdd = Frontend.Math.FuseMultiplyAdd;
+  Options.Relocatable = Frontend.Relocatable;
+  return runPipeline(Device, Log);
+}
+
+Error DeviceUnit::runPipeline(DeviceSide &Device, raw_ostream &Log) const {
   Expected<DeviceTarget> Target = DeviceTarget::create(
       Device.Code->Arch, S.cuda().PTXVersion,
       S.OptimizeDevice ? CodeGenOptLevel::Aggressive : CodeGenOptLevel::None);
@@ -49,25 +67,18 @@ Error DeviceUnit::optimizeDevice(DeviceSide &Device, Goal Make,
     return Target.takeError();
   Device.Target.emplace(std::move(*Target));
 
-  PipelineOptions Options;
-  if (!S.OptimizeDevice)
-    Options.Level = OptimizationLevel::O0;
-  // Only an object has launch stubs to choose a variant.
-  Options.FastPaths.Level = Make == Goal::Object
-                                ? S.FastPaths
-                                : std::min(S.FastPaths, FastPathLevel::Kernel);
-  Options.LibDevice = S.cuda().LibDevice;
-  Options.FuseMultiplyAdd = Frontend.Math.FuseMultiplyAdd;
-  Options.Relocatable = Frontend.Relocatable;
-
   Module &M = *Device.Result.Module;
   handleDiagnostics(*Device.Context, Log, S.Explain ? &Device.Report : nullptr);
   if (S.Explain)
     Device.Report.addKernels(M);
   if (Error E = keepIR(M, Device.ParsedPath))
     return E;
-  if (Error E = Device.Target->optimize(M, Options))
+  if (Error E = Device.Target->optimize(M, Device.Options))
     return E;
+  for (const Function &F : M)
+    if (F.hasFnAttribute(FastPathAttribute) &&
+        !F.hasFnAttribute(VariantOfAttribute))
+      Device.MustNotSpill.insert(F.getName());
   return keepIR(M, Device.OptimizedPath);
 }
 
@@ -83,6 +94,46 @@ Error DeviceUnit::emitPTX(DeviceSide &Device, const Destination &To,
     return PTX.takeError();
   release(Device);
   return Work.write(To, *PTX);
+}
+
+/// A fast path shares its kernel's registers, so if it spills it can slow every
+/// launch. Such kernels are compiled again without one.
+Error DeviceUnit::assemble(DeviceSide &Device, const Destination &PTX,
+                           ArrayRef<Words> Commands, raw_ostream &Log) {
+  std::string Report;
+  raw_string_ostream Collect(Report);
+  bool AskForSpills = !S.PtxasStatistics && !Device.MustNotSpill.empty();
+  auto Show = [&] {
+    Log << (AskForSpills ? withoutStatistics(Report) : Report);
+  };
+  for (Words Command : Commands) {
+    if (AskForSpills)
+      Command.emplace_back("-v");
+    if (Error E = Work.runCommand(Command, Collect)) {
+      Show();
+      return E;
+    }
+  }
+  StringSet<> &Withheld = Device.Options.FastPaths.Withheld;
+  bool Again = false;
+  for (StringRef Symbol : spillingFunctions(Report))
+    Again |=
+        Device.MustNotSpill.contains(Symbol) && Withheld.insert(Symbol).second;
+  if (!Again) {
+    Show();
+    return Error::success();
+  }
+
+  Device.Result.Module.reset();
+  Device.Report = {};
+  Device.MustNotSpill.clear();
+  if (Error E = parse(Device, Side::Device, Device.Code->Arch, Log))
+    return E;
+  if (Error E = runPipeline(Device, Log))
+    return E;
+  if (Error E = emitPTX(Device, PTX, Log))
+    return E;
+  return assemble(Device, PTX, Commands, Log);
 }
 
 Error DeviceUnit::compileHost(raw_ostream &Log) {
@@ -154,6 +205,32 @@ Product DeviceUnit::planPTX(const DeviceCode &Code, Goal Make,
                                  }))}};
 }
 
+JobList DeviceUnit::planImages(const DeviceCode &Code, Goal Make,
+                               std::vector<Image> &Images) {
+  Product PTX = Source.Kind == InputKind::PTX
+                    ? Product{Source.Path, {}}
+                    : planPTX(Code, Make, {intermediateFor(Code, ".ptx")});
+  std::vector<Words> Commands;
+  for (const std::string &Machine : Code.Machines) {
+    Images.push_back(
+        {/*IsPTX=*/false, Machine,
+         Work.intermediate(Source.Path, "." + Machine + ".cubin")});
+    Commands.push_back(ptxasCommand(S, Machine, PTX.Path, Images.back().Path));
+  }
+  if (Code.EmbedPTX)
+    Images.push_back({/*IsPTX=*/true, Code.Arch, PTX.Path});
+  if (Source.Kind == InputKind::PTX || Commands.empty()) {
+    for (const Words &Command : Commands)
+      PTX.After.push_back(Work.addCommand(Command, {}));
+    return PTX.After;
+  }
+  return {Work.Jobs.add(
+      {"ptxas", join(map_range(Commands, quoteCommand), " && "), PTX.After,
+       [this, &Device = Devices.back(), PTX, Commands](raw_ostream &Log) {
+         return assemble(Device, {PTX.Path}, Commands, Log);
+       }})};
+}
+
 JobID DeviceUnit::planObject(const Product &Fatbin, const Destination &To) {
   JobList Ready = Fatbin.After;
   Ready.push_back(Work.Jobs.add(
@@ -174,22 +251,9 @@ JobID DeviceUnit::plan(Goal Make, const Destination &To) {
     if (Source.Kind == InputKind::Cubin) {
       for (const std::string &Machine : Code.Machines)
         Images.push_back({/*IsPTX=*/false, Machine, Source.Path});
-      continue;
+    } else {
+      append_range(Assembled, planImages(Code, Make, Images));
     }
-
-    Product PTX = Source.Kind == InputKind::PTX
-                      ? Product{Source.Path, {}}
-                      : planPTX(Code, Make, {intermediateFor(Code, ".ptx")});
-    append_range(Assembled, PTX.After);
-    for (const std::string &Machine : Code.Machines) {
-      std::string Cubin =
-          Work.intermediate(Source.Path, "." + Machine + ".cubin");
-      Assembled.push_back(Work.addCommand(
-          ptxasCommand(S, Machine, PTX.Path, Cubin), PTX.After));
-      Images.push_back({/*IsPTX=*/false, Machine, Cubin});
-    }
-    if (Code.EmbedPTX)
-      Images.push_back({/*IsPTX=*/true, Code.Arch, PTX.Path});
   }
   if (Make == Goal::Cubin)
     return Work.addCopy({Images.front().Path, Assembled}, To);

@@ -47,6 +47,9 @@ private:
   struct DeviceSide : Translation {
     const DeviceCode *Code;
     std::optional<DeviceTarget> Target;
+    PipelineOptions Options;
+    /// The kernels that were given a fast path.
+    llvm::StringSet<> MustNotSpill;
     Explanation Report;
     /// Where --keep puts the IR.
     std::string ParsedPath, OptimizedPath;
@@ -58,14 +61,20 @@ private:
   std::string intermediateFor(const DeviceCode &Code,
                               llvm::StringRef Suffix) const;
   Product planPTX(const DeviceCode &Code, Goal Make, const Destination &To);
+  JobList planImages(const DeviceCode &Code, Goal Make,
+                     std::vector<Image> &Images);
   JobID planObject(const Product &Fatbin, const Destination &To);
 
   llvm::Error parse(Translation &Into, Side Which, llvm::StringRef Arch,
                     llvm::raw_ostream &Log) const;
   llvm::Error optimizeDevice(DeviceSide &Device, Goal Make,
                              llvm::raw_ostream &Log);
+  /// May run a second time, while the host side is being compiled.
+  llvm::Error runPipeline(DeviceSide &Device, llvm::raw_ostream &Log) const;
   llvm::Error emitPTX(DeviceSide &Device, const Destination &To,
                       llvm::raw_ostream &Log);
+  llvm::Error assemble(DeviceSide &Device, const Destination &PTX,
+                       llvm::ArrayRef<Words> Commands, llvm::raw_ostream &Log);
   llvm::Error compileHost(llvm::raw_ostream &Log);
   llvm::Error embed(llvm::StringRef Fatbin, const Destination &To);
   void release(Translation &Side) const;

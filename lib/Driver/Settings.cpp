@@ -176,6 +176,17 @@ void Reader::readLanguage() {
   S.Frontend.LegacyCuda = Args.hasArg(OPT_legacy_cuda);
 }
 
+static void readPtxasFlags(Settings &S) {
+  for (auto [Index, Flag] : enumerate(S.PtxasFlags)) {
+    auto [Name, Value] = StringRef(Flag).ltrim('-').split('=');
+    if (Value.empty() && Index + 1 < S.PtxasFlags.size())
+      Value = S.PtxasFlags[Index + 1];
+    if (Name == "maxrregcount")
+      to_integer(Value, S.MaxRegisters, 10);
+    S.PtxasStatistics |= Name == "v" || Name == "verbose";
+  }
+}
+
 void Reader::readDevice() {
   FrontendOptions &Frontend = S.Frontend;
   bool Fast = Args.hasArg(OPT_fast_math);
@@ -219,6 +230,7 @@ void Reader::readDevice() {
     S.PtxasFlags.push_back("-e=" +
                            join(Args.getAllArgValues(OPT_entries), ","));
   S.PtxasFlags += toolOptions(OPT_Xptxas);
+  readPtxasFlags(S);
 
   if (Args.hasArg(OPT_no_compress))
     S.FatbinaryFlags.emplace_back("--compress=false");

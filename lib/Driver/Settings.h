@@ -68,6 +68,9 @@ struct Settings {
   bool Explain = false;
 
   Words PtxasFlags;
+  /// What those flags say: the limit, or 0, and whether -v is among them.
+  unsigned MaxRegisters = 0;
+  bool PtxasStatistics = false;
   Words FatbinaryFlags;
   Words NvlinkFlags;
   std::string HostCompiler;
