@@ -7,6 +7,7 @@ cudaclang_add_library(cudaclangFrontend
   HeaderCache/Lookups.cpp
   HeaderCache/Preamble.cpp
   HeaderCache/Precompile.cpp
+  HeaderCache/Printer.cpp
   HeaderCache/Store.cpp
   HostBackend.cpp
   Invocation.cpp

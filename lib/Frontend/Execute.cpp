@@ -52,11 +52,6 @@ bool cudaclang::execute(clang::FrontendAction &Action,
          !Compiler.getDiagnostics().hasErrorOccurred();
 }
 
-bool ParseAction::BeginSourceFileAction(clang::CompilerInstance &Compiler) {
-  dialect::attachToPreprocessor(Options, Which, Compiler);
-  return ASTFrontendAction::BeginSourceFileAction(Compiler);
-}
-
 std::unique_ptr<clang::ASTConsumer>
 ParseAction::CreateASTConsumer(clang::CompilerInstance &Compiler, StringRef) {
   ConsumerList Consumers;

@@ -32,7 +32,6 @@ protected:
   const Side Which;
 
 private:
-  bool BeginSourceFileAction(clang::CompilerInstance &Compiler) final;
   std::unique_ptr<clang::ASTConsumer>
   CreateASTConsumer(clang::CompilerInstance &Compiler, llvm::StringRef) final;
 };

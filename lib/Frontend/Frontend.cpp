@@ -5,6 +5,7 @@
 #include "Dialect/Dialect.h"
 #include "Execute.h"
 #include "HeaderCache/LayerChain.h"
+#include "HeaderCache/Printer.h"
 #include "Invocation.h"
 #include "KernelSymbols.h"
 #include "MarkRestrict.h"
@@ -57,8 +58,7 @@ private:
     clang::CompilerInstance &Compiler = getCompilerInstance();
     Layers.resume(Compiler);
     ParseAction::ExecuteAction();
-    if (Compiler.getDiagnostics().hasErrorOccurred() ||
-        Layers.missedDiagnostics(Compiler, *Generator))
+    if (Compiler.getDiagnostics().hasErrorOccurred())
       return;
     Module &M = *Generator->GetModule();
     M.setSourceFileName(Options.Input);
@@ -97,36 +97,6 @@ private:
 
 } // namespace
 
-/// Compiles what \p Layers leave of \p Source. The result has no module, and
-/// nothing is printed, if that turns out to need a parse without them.
-static Expected<FrontendResult>
-generate(const MemoryBuffer &Source, const LayerChain &Layers,
-         const FrontendOptions &Options, Side Which,
-         const clang::CompilerInvocation &Invocation, LLVMContext &Context,
-         raw_ostream &Diagnostics) {
-  FrontendResult Result;
-  Result.Invocation = Layers.startFrom(Invocation);
-  // The layers were chosen for these bytes, whatever the file holds by now.
-  Result.Invocation->getPreprocessorOpts().addRemappedFile(
-      Options.Input, MemoryBuffer::getMemBuffer(Source).release());
-  Result.Dependencies.push_back(
-      {sys::path::remove_leading_dotslash(Options.Input).str()});
-  Layers.addDependencies(Result.Dependencies);
-
-  std::string Messages;
-  raw_string_ostream Stream(Messages);
-  GenerateAction Action(Options, Which, Layers, Context, Result);
-  bool Succeeded = execute(
-      Action, Result.Invocation, Layers.addImagesTo(vfs::getRealFileSystem()),
-      LayerChain::createPrinter(Stream, Result.Invocation->getDiagnosticOpts()),
-      Result.Dependencies);
-  if (!Succeeded || Result.Module)
-    Diagnostics << Messages;
-  if (!Succeeded)
-    return make_error<DiagnosedError>();
-  return Result;
-}
-
 Expected<FrontendResult> cudaclang::compileToIR(const FrontendOptions &Options,
                                                 Side Which,
                                                 LLVMContext &Context,
@@ -139,14 +109,23 @@ Expected<FrontendResult> cudaclang::compileToIR(const FrontendOptions &Options,
   if (!Invocation)
     return Invocation.takeError();
 
-  auto GenerateOn = [&](const LayerChain &Layers) {
-    return generate(**Source, Layers, Options, Which, **Invocation, Context,
-                    Diagnostics);
-  };
-  Expected<FrontendResult> Result = GenerateOn(LayerChain::forSource(
-      (*Source)->getBuffer(), Options, Which, **Invocation));
-  if (Result && !Result->Module)
-    return GenerateOn(LayerChain());
+  LayerChain Layers = LayerChain::forSource((*Source)->getBuffer(), Options,
+                                            Which, **Invocation);
+  FrontendResult Result;
+  Result.Invocation = Layers.startFrom(**Invocation);
+  // The layers were chosen for these bytes, whatever the file holds by now.
+  Result.Invocation->getPreprocessorOpts().addRemappedFile(Options.Input,
+                                                           Source->release());
+  Result.Dependencies.push_back(
+      {sys::path::remove_leading_dotslash(Options.Input).str()});
+  Layers.addDependencies(Result.Dependencies);
+
+  GenerateAction Action(Options, Which, Layers, Context, Result);
+  if (!execute(Action, Result.Invocation,
+               Layers.addImagesTo(vfs::getRealFileSystem()),
+               createPrinter(Diagnostics, (*Invocation)->getDiagnosticOpts()),
+               Result.Dependencies))
+    return make_error<DiagnosedError>();
   return Result;
 }
 
@@ -159,8 +138,7 @@ cudaclang::preprocess(const FrontendOptions &Options, Side Which,
   PreprocessAction Action(Output);
   std::vector<Dependency> Dependencies;
   if (!execute(Action, *Invocation, vfs::getRealFileSystem(),
-               LayerChain::createPrinter(Diagnostics,
-                                         (*Invocation)->getDiagnosticOpts()),
+               createPrinter(Diagnostics, (*Invocation)->getDiagnosticOpts()),
                Dependencies))
     return make_error<DiagnosedError>();
   return Dependencies;

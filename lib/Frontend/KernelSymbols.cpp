@@ -5,7 +5,6 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
 #include "clang/CodeGen/ModuleBuilder.h"
-#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace clang;
 using namespace cudaclang;
@@ -47,12 +46,5 @@ void cudaclang::matchKernelSymbols(CodeGenerator &Generator, Side Which) {
       renameStub(*F, *Kernel);
     else // Clang sets this on definitions only.
       F->setCallingConv(llvm::CallingConv::PTX_Kernel);
-  }
-
-  // This list of what host code uses is for Clang's linker; nvlink has none.
-  if (auto *List = M.getNamedGlobal("__clang_gpu_used_external")) {
-    llvm::removeFromUsedLists(M, [&](llvm::Constant *C) { return C == List; });
-    List->removeDeadConstantUsers();
-    List->eraseFromParent();
   }
 }

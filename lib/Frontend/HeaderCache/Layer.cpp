@@ -16,10 +16,6 @@ using namespace cudaclang;
 
 constexpr size_t TrailerSize = 2 * sizeof(uint64_t);
 
-static constexpr std::vector<uint64_t> Layer::*IDLists[] = {
-    &Layer::VariablesUsedByHost, &Layer::ExternalsUsedByHost,
-    &Layer::FunctionsWithDeferredDiagnostics};
-
 std::unique_ptr<MemoryBuffer> Layer::encode() const {
   SmallString<0> Table;
   raw_svector_ostream OS(Table);
@@ -34,10 +30,8 @@ std::unique_ptr<MemoryBuffer> Layer::encode() const {
   Out.write<uint32_t>(Dependencies.size());
   for (const Dependency &Item : Dependencies)
     OS << Item.Path << '\0' << char(Item.IsSystem);
-  for (auto List : IDLists) {
-    Out.write<uint32_t>((this->*List).size());
-    Out.write<uint64_t>(ArrayRef(this->*List));
-  }
+  Out.write<uint32_t>(VariablesUsedByHost.size());
+  Out.write<uint64_t>(ArrayRef(VariablesUsedByHost));
   Out.write<uint64_t>({Table.size(), xxh3_64bits(Table)});
 
   return std::make_unique<SmallVectorMemoryBuffer>(
@@ -67,10 +61,8 @@ std::optional<Layer> Layer::decode(StringRef Bytes) {
   Result.Dependencies.resize(In.getU32(&At));
   for (Dependency &Item : Result.Dependencies)
     Item = {In.getCStrRef(&At).str(), In.getU8(&At) != 0};
-  for (auto List : IDLists) {
-    (Result.*List).resize(In.getU32(&At));
-    for (uint64_t &ID : Result.*List)
-      ID = In.getU64(&At);
-  }
+  Result.VariablesUsedByHost.resize(In.getU32(&At));
+  for (uint64_t &ID : Result.VariablesUsedByHost)
+    ID = In.getU64(&At);
   return Result;
 }

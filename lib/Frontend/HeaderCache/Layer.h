@@ -19,16 +19,9 @@ struct Layer {
   std::string Refusal;
   std::vector<Lookup> Lookups;
   std::vector<Dependency> Dependencies;
-
-  // What Clang knows about CUDA code but leaves out of the image, as the IDs
-  // that the declarations have in it.
-
-  /// Device variables that host code uses, which must stay visible to it.
+  /// The IDs of device variables that host code uses, which must stay visible
+  /// to it. Clang leaves that fact out of the image.
   std::vector<uint64_t> VariablesUsedByHost;
-  /// The same for kernels and variables that another file defines.
-  std::vector<uint64_t> ExternalsUsedByHost;
-  /// Functions with a diagnostic that is due only if code is made for them.
-  std::vector<uint64_t> FunctionsWithDeferredDiagnostics;
 
   std::unique_ptr<llvm::MemoryBuffer> encode() const;
 

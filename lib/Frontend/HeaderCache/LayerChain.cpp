@@ -4,9 +4,7 @@
 #include "Precompile.h"
 #include "Store.h"
 #include "clang/Basic/Version.h"
-#include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Serialization/ASTReader.h"
@@ -149,15 +147,6 @@ LayerChain::addImagesTo(IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base) const {
   return Both;
 }
 
-static serialization::ModuleFile &imageOf(ASTReader &Reader, size_t Index) {
-  return *Reader.getModuleManager().lookupByFileName(imagePath(Index));
-}
-
-static GlobalDeclID globalID(ASTReader &Reader, size_t Index, uint64_t ID) {
-  serialization::ModuleFile &Image = imageOf(Reader, Index);
-  return Reader.getGlobalDeclID(Image, LocalDeclID::get(Reader, Image, ID));
-}
-
 void LayerChain::resume(CompilerInstance &Compiler) const {
   if (Links.empty())
     return;
@@ -169,35 +158,18 @@ void LayerChain::resume(CompilerInstance &Compiler) const {
   ASTContext &AST = Compiler.getASTContext();
   ASTReader &Reader = *Compiler.getASTReader();
   for (auto [Index, Item] : llvm::enumerate(Links)) {
+    serialization::ModuleFile &Image =
+        *Reader.getModuleManager().lookupByFileName(imagePath(Index));
     // Like a #line before each directive, which numbers the line after its own.
     for (auto [Offset, Line] : Item.Source.Origins)
       Sources.AddLineNote(
-          Sources.getComposedLoc(imageOf(Reader, Index).OriginalSourceFileID,
-                                 Offset),
-          Line + 1, MainFile, /*IsFileEntry=*/false, /*IsFileExit=*/false,
+          Sources.getComposedLoc(Image.OriginalSourceFileID, Offset), Line + 1,
+          MainFile, /*IsFileEntry=*/false, /*IsFileExit=*/false,
           SrcMgr::C_User);
     for (uint64_t ID : Item.Contents.VariablesUsedByHost)
-      AST.CUDADeviceVarODRUsedByHost.insert(
-          cast<VarDecl>(Reader.GetDecl(globalID(Reader, Index, ID))));
-    for (uint64_t ID : Item.Contents.ExternalsUsedByHost)
-      AST.CUDAExternalDeviceDeclODRUsedByHost.insert(
-          cast<ValueDecl>(Reader.GetDecl(globalID(Reader, Index, ID))));
+      AST.CUDADeviceVarODRUsedByHost.insert(Reader.GetLocalDeclAs<VarDecl>(
+          Image, LocalDeclID::get(Reader, Image, ID)));
   }
-}
-
-bool LayerChain::missedDiagnostics(CompilerInstance &Compiler,
-                                   CodeGenerator &Generator) const {
-  llvm::DenseSet<GlobalDeclID> Suspects;
-  for (auto [Index, Item] : llvm::enumerate(Links))
-    for (uint64_t ID : Item.Contents.FunctionsWithDeferredDiagnostics)
-      Suspects.insert(globalID(*Compiler.getASTReader(), Index, ID));
-  return !Suspects.empty() &&
-         llvm::any_of(*Generator.GetModule(), [&](const llvm::Function &F) {
-           const Decl *D = F.isDeclaration()
-                               ? nullptr
-                               : Generator.GetDeclForMangledName(F.getName());
-           return D && Suspects.contains(D->getCanonicalDecl()->getGlobalID());
-         });
 }
 
 void LayerChain::addDependencies(std::vector<Dependency> &Dependencies) const {
@@ -206,62 +178,4 @@ void LayerChain::addDependencies(std::vector<Dependency> &Dependencies) const {
     for (const Dependency &File : Item.Contents.Dependencies)
       if (Seen.insert(File.Path).second)
         Dependencies.push_back(File);
-}
-
-namespace {
-
-/// Clang pretends that each layer is included by the next, and the last by the
-/// main file. This leaves those steps out of "In file included from".
-class LayerHidingPrinter : public DiagnosticConsumer {
-public:
-  LayerHidingPrinter(raw_ostream &OS, DiagnosticOptions &Style)
-      : OS(OS), Printer(Stream, Style) {
-    Stream.enable_colors(Style.ShowColors);
-  }
-
-private:
-  void BeginSourceFile(const LangOptions &Language,
-                       const Preprocessor *PP) override {
-    Printer.BeginSourceFile(Language, PP);
-  }
-
-  void EndSourceFile() override { Printer.EndSourceFile(); }
-
-  static unsigned countPretendedSteps(const Diagnostic &Info) {
-    const SourceManager &Sources = Info.getSourceManager();
-    unsigned Steps = 0;
-    for (FileID File =
-             Sources.getFileID(Sources.getFileLoc(Info.getLocation()));
-         Sources.isLoadedFileID(File);) {
-      auto [Includer, Offset] = Sources.getDecomposedIncludedLoc(File);
-      // No real #include names its file in the first byte of another.
-      Steps += Includer.isValid() && Offset == 0;
-      File = Includer;
-    }
-    return Steps;
-  }
-
-  void HandleDiagnostic(DiagnosticsEngine::Level Level,
-                        const Diagnostic &Info) override {
-    DiagnosticConsumer::HandleDiagnostic(Level, Info);
-    Printer.HandleDiagnostic(Level, Info);
-    StringRef Rest = Text;
-    if (Rest.starts_with("In file included from "))
-      for (unsigned Steps = countPretendedSteps(Info); Steps; --Steps)
-        Rest = Rest.split('\n').second;
-    OS << Rest;
-    Text.clear();
-  }
-
-  raw_ostream &OS;
-  std::string Text;
-  llvm::raw_string_ostream Stream{Text};
-  TextDiagnosticPrinter Printer;
-};
-
-} // namespace
-
-std::unique_ptr<DiagnosticConsumer>
-LayerChain::createPrinter(raw_ostream &OS, DiagnosticOptions &Style) {
-  return std::make_unique<LayerHidingPrinter>(OS, Style);
 }

@@ -17,10 +17,7 @@
 #include "Preamble.h"
 
 namespace clang {
-class CodeGenerator;
 class CompilerInstance;
-class DiagnosticConsumer;
-class DiagnosticOptions;
 } // namespace clang
 
 namespace cudaclang {
@@ -43,15 +40,6 @@ public:
   /// Makes a compiler that has loaded the layers carry on as if it had parsed
   /// its main file up to where they end.
   void resume(clang::CompilerInstance &Compiler) const;
-
-  /// Prints diagnostics that give no hint of the layers.
-  static std::unique_ptr<clang::DiagnosticConsumer>
-  createPrinter(llvm::raw_ostream &OS, clang::DiagnosticOptions &Style);
-
-  /// Whether code was made for a function in the layers that Clang wanted to
-  /// complain about in that case. Only a full parse can say how.
-  bool missedDiagnostics(clang::CompilerInstance &Compiler,
-                         clang::CodeGenerator &Generator) const;
 
   /// Appends the headers that the layers stand for.
   void addDependencies(std::vector<Dependency> &Dependencies) const;

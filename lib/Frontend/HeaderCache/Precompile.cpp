@@ -212,22 +212,10 @@ private:
       return;
     llvm::append_range(Semantics.PendingInstantiations, HeldBack);
     PCHGenerator::HandleTranslationUnit(AST);
-
-    auto Add = [&](std::vector<uint64_t> &IDs, const Decl *D) {
-      IDs.push_back(getWriter().getDeclID(D).getRawValue());
-    };
-    for (const Decl *D : AST.CUDADeviceVarODRUsedByHost)
-      Add(Result.VariablesUsedByHost, D);
+    for (const Decl *Variable : AST.CUDADeviceVarODRUsedByHost)
+      Result.VariablesUsedByHost.push_back(
+          getWriter().getDeclID(Variable).getRawValue());
     llvm::sort(Result.VariablesUsedByHost);
-    for (const Decl *D : AST.CUDAExternalDeviceDeclODRUsedByHost)
-      Add(Result.ExternalsUsedByHost, D);
-    for (const auto &[Function, Deferred] : Semantics.DeviceDeferredDiags)
-      if (llvm::any_of(Deferred, [&](const PartialDiagnosticAt &Item) {
-            return Compiler.getDiagnostics().getDiagnosticLevel(
-                       Item.second.getDiagID(), Item.first) >=
-                   DiagnosticsEngine::Warning;
-          }))
-        Add(Result.FunctionsWithDeferredDiagnostics, Function);
   }
 
   CompilerInstance &Compiler;
