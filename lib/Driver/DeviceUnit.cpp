@@ -159,10 +159,10 @@ Error DeviceUnit::embed(StringRef Fatbin, const Destination &To) {
 
 Job DeviceUnit::makeJob(StringRef Step, StringRef Arch, JobList After,
                         unique_function<Error(raw_ostream &)> Run) const {
-  // CMake learns the default architecture from the words "-arch compute_NN".
+
   return {Step.str(),
           "[" + Step.lower() + "] " + quoteForShell(Source.Path) +
-              (Arch.empty() ? "" : " -arch " + virtualName(Arch)),
+              (Arch.empty() ? "" : " for " + virtualName(Arch)),
           std::move(After), std::move(Run)};
 }
 

@@ -50,6 +50,10 @@ static Expected<int> run(const Words &Arguments) {
   Expected<Settings> S = Settings::read(Args, *Cuda);
   if (!S)
     return S.takeError();
+  // CMake learns the default architecture from these words.
+  if (S->Verbose)
+    for (const DeviceCode &Code : S->Code)
+      errs() << "#$ [target] -arch " << virtualName(Code.Arch) << '\n';
   if (Error E = build(*S))
     return E;
   return S->Run && !S->DryRun ? runOutput(*S) : 0;

@@ -19,7 +19,7 @@ PreprocessedUnit::PreprocessedUnit(Workspace &Work, const Input &Source,
     Work.Jobs.add(
         {"Preprocess",
          "[preprocess] " + quoteForShell(Source.Path) +
-             (Which == Side::Host ? "" : " -arch " + virtualName(Options.Arch)),
+             (Which == Side::Host ? "" : " for " + virtualName(Options.Arch)),
          {},
          [Options, Which, &Into = Readings[I]](raw_ostream &Log) {
            raw_string_ostream Text(Into.Text);

@@ -239,7 +239,9 @@ void Reader::readDevice() {
                                Mode->getValue());
   S.FatbinaryFlags += toolOptions(OPT_Xfatbin);
 
-  if (Args.hasArg(OPT_dlto))
+  // nvlink needs this library for it, even if no object turns out to.
+  if (Args.hasArg(OPT_dlto) &&
+      sys::fs::exists(S.cuda().Root + "/nvvm/lib64/libnvvm.so"))
     S.NvlinkFlags += {"-dlto", "-nvvmpath=" + S.cuda().Root + "/nvvm"};
   S.NvlinkFlags += toolOptions(OPT_Xnvlink);
 }
