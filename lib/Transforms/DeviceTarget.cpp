@@ -4,6 +4,7 @@
 #include "cudaclang/Analysis/NVPTX.h"
 #include "cudaclang/Support/Remarks.h"
 #include "cudaclang/Transforms/DeviceModule.h"
+#include "cudaclang/Transforms/Numerics/ScopedAtomics.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
@@ -111,6 +112,7 @@ Error DeviceTarget::runPasses(Module &M, StringRef Pipeline,
 Expected<std::string> DeviceTarget::emitPTX(Module &M) const {
   if (Error E = adoptDeviceModule(M))
     return E;
+  lowerScopedAtomics(M);
   SmallString<0> Text;
   raw_svector_ostream Stream(Text);
   legacy::PassManager Passes;

@@ -5,6 +5,7 @@
 
 #include "cudaclang/Transforms/FastPaths/FastPaths.h"
 #include "cudaclang/Transforms/Numerics/Contract.h"
+#include "cudaclang/Transforms/Numerics/RelaxDivision.h"
 #include "cudaclang/Transforms/Prepare/Internalize.h"
 #include "cudaclang/Transforms/Prepare/LinkLibDevice.h"
 #include "cudaclang/Transforms/Restrict/ScopeRestrictObjects.h"

@@ -20,13 +20,19 @@ static void addPreparation(ModulePassManager &Passes,
       LinkLibDevicePass({Options.LibDevice, Options.FuseMultiplyAdd}));
 }
 
+/// Settles how each floating-point operation rounds.
+static void addRounding(ModulePassManager &Passes) {
+  Passes.addPass(createModuleToFunctionPassAdaptor(RelaxDivisionPass()));
+  Passes.addPass(createModuleToFunctionPassAdaptor(ContractPass()));
+}
+
 /// Runs on inlined, simplified code whose loops are still rolled.
 static void addSpecialization(ModulePassManager &Passes,
                               const PipelineOptions &Options) {
   Passes.addPass(createModuleToFunctionPassAdaptor(UnrollForRegistersPass()));
   // Up to here the fast-path level has changed nothing, and from here on
   // nothing changes rounding, so every level gives the same bits.
-  Passes.addPass(createModuleToFunctionPassAdaptor(ContractPass()));
+  addRounding(Passes);
   Passes.addPass(FastPathsPass(Options.FastPaths));
   Passes.addPass(createModuleToFunctionPassAdaptor(UnrollForLatencyPass()));
 }
@@ -46,7 +52,7 @@ ModulePassManager cudaclang::buildPipeline(PassBuilder &Builder,
   Builder.invokePipelineStartEPCallbacks(Passes, Options.Level);
   if (Options.Level == OptimizationLevel::O0) {
     Passes.addPass(AlwaysInlinerPass(/*InsertLifetime=*/false));
-    Passes.addPass(createModuleToFunctionPassAdaptor(ContractPass()));
+    addRounding(Passes);
     Passes.addPass(GlobalDCEPass());
     return Passes;
   }

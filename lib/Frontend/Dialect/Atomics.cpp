@@ -1,14 +1,13 @@
 //===- Atomics.cpp - atomicAdd and its family, and __nv_atomic_* ----------===//
 //
-// The classic atomics are relaxed. LLVM 22 prints every atomicrmw as relaxed at
-// device scope, whatever it says, so that instruction serves only where this is
-// at least as strong as what was asked.
+// The classic atomics are relaxed, and reach the device unless their name ends
+// in _block or _system. The others state their order and scope.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "cudaclang/Transforms/Numerics/ScopedAtomics.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
@@ -38,7 +37,6 @@ struct Atomic {
   }
 
   Value *update(StringRef Operation, Value *Operand, bool IsSigned) const;
-  Value *updateInPTX(StringRef Operation, Value *Operand, bool IsSigned) const;
   Value *addVector(Value *Operand, StructType *Vector) const;
   /// Returns the old value and whether it was replaced.
   Value *compareExchange(Value *Expected, Value *Desired) const {
@@ -53,28 +51,8 @@ struct Atomic {
 /// \p Operation is PTX's name for it.
 Value *Atomic::update(StringRef Operation, Value *Operand,
                       bool IsSigned) const {
-  Type *T = Operand->getType();
-  if (Operation == "exch" && !T->isIntegerTy())
-    return coerce(
-        B,
-        update(Operation,
-               coerce(B, Operand, B.getIntNTy(T->isFloatTy() ? 32 : 64)),
-               IsSigned),
-        T);
-  if (Order != AtomicOrdering::Monotonic || Reach == Scope::Cluster)
-    return updateInPTX(Operation, Operand, IsSigned);
-
-  // The scoped intrinsics know no unsigned minimum or maximum.
-  if (Reach != Scope::Device && !T->isIntegerTy(128)) {
-    if (Operation.starts_with("m") && !IsSigned)
-      return updateInPTX(Operation, Operand, IsSigned);
-    std::string Name = ("llvm.nvvm.atomic." + Operation + ".gen." +
-                        (T->isIntegerTy() ? "i." : "f.") + scopeText())
-                           .str();
-    return B.CreateIntrinsic(T, Intrinsic::lookupIntrinsicID(Name),
-                             {Address, Operand});
-  }
   using RMW = AtomicRMWInst;
+  Type *T = Operand->getType();
   auto Kind = StringSwitch<RMW::BinOp>(Operation)
                   .Case("add", T->isIntegerTy() ? RMW::Add : RMW::FAdd)
                   .Case("min", IsSigned ? RMW::Min : RMW::UMin)
@@ -85,28 +63,12 @@ Value *Atomic::update(StringRef Operation, Value *Operand,
                   .Case("or", RMW::Or)
                   .Case("xor", RMW::Xor)
                   .Default(RMW::Xchg);
-  return B.CreateAtomicRMW(Kind, Address, Operand, {}, Order, scopeID());
-}
-
-Value *Atomic::updateInPTX(StringRef Operation, Value *Operand,
-                           bool IsSigned) const {
-  StringRef Semantics = toIRString(Order);
-  if (Order == AtomicOrdering::Monotonic) {
-    Semantics = "relaxed";
-  } else if (Order == AtomicOrdering::SequentiallyConsistent) {
-    B.CreateFence(Order, scopeID());
-    Semantics = "acquire";
-  }
-  Type *T = Operand->getType();
-  char Class = !T->isIntegerTy()            ? 'f'
-               : Operation.starts_with("m") ? (IsSigned ? 's' : 'u')
-               : Operation == "add"         ? 'u'
-                                            : 'b';
-  return callPTX(B,
-                 "atom." + Operation + "." + Semantics + "." + scopeText() +
-                     "." + Twine(Class) + Twine(T->getScalarSizeInBits()) +
-                     " $0, [$1], $2;",
-                 T, {Address, Operand}, Effects::Any);
+  if (Kind == RMW::Xchg && T->isFloatTy())
+    Operand = coerce(B, Operand, B.getInt32Ty());
+  SyncScope::ID ID = Reach == Scope::System && !T->isIntegerTy(128)
+                         ? B.getContext().getOrInsertSyncScopeID(SystemScope)
+                         : scopeID();
+  return B.CreateAtomicRMW(Kind, Address, Operand, {}, Order, ID);
 }
 
 /// \p Operand points to a float2 or float4.

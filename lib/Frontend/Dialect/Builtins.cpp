@@ -252,7 +252,7 @@ static void wrapAddressUses(Function &F) {
 
 void dialect::lowerBuiltins(Module &M, const FrontendOptions &Options) {
   for (Function *F : to_vector(make_pointer_range(M))) {
-    if (!F->isDeclaration() || F->isIntrinsic())
+    if (!F->isDeclaration())
       continue;
     // Only names reserved to the compiler count with C++ linkage.
     StringRef Name = sourceName(*F);

@@ -206,7 +206,7 @@ void dialect::finishModule(const FrontendOptions &Options, Side Which,
     applyAnnotations(Generator);
     simplifyAssembly(M);
     lowerBuiltins(M, Options);
-    widenConversions(M);
+    adjustArithmetic(M, Options.Math);
   } else {
     adjustRegistration(M);
   }

@@ -31,8 +31,9 @@ Lowering findTexture(llvm::StringRef Name);
 /// Replaces every use of a builtin in the device module \p M.
 void lowerBuiltins(llvm::Module &M, const FrontendOptions &Options);
 
-/// Makes conversions to narrow integers go through 32 bits, as nvcc's do.
-void widenConversions(llvm::Module &M);
+/// As under nvcc, makes conversions to narrow integers go through 32 bits, and
+/// the program's own divisions approximate under -use_fast_math.
+void adjustArithmetic(llvm::Module &M, const MathOptions &Math);
 
 /// Stands for nvcc's "C" constraint, whose operand is a constant string.
 inline constexpr llvm::StringLiteral TextConstraint = "lc";

@@ -7,10 +7,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace cudaclang;
@@ -210,7 +214,81 @@ static Lowering findComplex(StringRef Name) {
   };
 }
 
+/// Clang makes intrinsics of modf and frexp, which return both of their
+/// results.
+static Lowering findSplitting(StringRef Name) {
+  auto [Stem, Types] = Name.drop_front(strlen("llvm.")).split('.');
+  if ((Stem != "modf" && Stem != "frexp") || !Types.starts_with("f"))
+    return {};
+  return [Stem = Stem](Builder &B, CallInst &Call) {
+    auto *Pair = cast<StructType>(Call.getType());
+    Value *X = Call.getArgOperand(0);
+    Value *Slot = Builder(&Call.getFunction()->getEntryBlock().front())
+                      .CreateAlloca(Pair->getElementType(1));
+    Value *First =
+        callFunction(B, "__nv_" + Stem + (X->getType()->isFloatTy() ? "f" : ""),
+                     X->getType(), {X, Slot});
+    return B.CreateInsertValue(
+        B.CreateInsertValue(PoisonValue::get(Pair), First, 0),
+        B.CreateLoad(Pair->getElementType(1), Slot), 1);
+  };
+}
+
+/// The value of \p V, if the function's own text makes it a constant.
+static Constant *constantOf(Value *V, unsigned Depth = 8) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || Depth == 0)
+    return dyn_cast<Constant>(V);
+  if (auto *Load = dyn_cast<LoadInst>(I)) {
+    auto *Local = dyn_cast<AllocaInst>(Load->getPointerOperand());
+    if (!Local || !isAllocaPromotable(Local))
+      return nullptr;
+    auto Stores =
+        filter_to_vector(to_vector(Local->users()), IsaPred<StoreInst>);
+    return Stores.size() == 1 ? constantOf(Stores[0]->getOperand(0), Depth - 1)
+                              : nullptr;
+  }
+  if (!isa<BinaryOperator, UnaryOperator, CastInst>(I))
+    return nullptr;
+  SmallVector<Constant *, 2> Operands;
+  for (Value *Operand : I->operands())
+    if (!Operands.emplace_back(constantOf(Operand, Depth - 1)))
+      return nullptr;
+  return ConstantFoldInstOperands(I, Operands, I->getDataLayout());
+}
+
+/// Before it inlines anything, nvcc evaluates these functions of constants with
+/// the host's library, whose last bit may differ from libdevice's.
+static Constant *evaluate(StringRef Name, CallInst &Call) {
+  using Unary = double (*)(double);
+  static const StringMap<Unary> Functions = {
+      {"acos", acos}, {"asin", asin},   {"atan", atan}, {"cos", cos},
+      {"cosh", cosh}, {"exp", exp},     {"exp2", exp2}, {"log", log},
+      {"sin", sin},   {"log10", log10}, {"sinh", sinh}, {"sqrt", sqrt},
+      {"tan", tan},   {"tanh", tanh}};
+  Name.consume_back("f");
+  Unary Function = Functions.lookup(Name);
+  if (!Function && Name != "pow" && Name != "atan2")
+    return nullptr;
+  SmallVector<double, 2> X;
+  for (Value *Argument : Call.args()) {
+    auto *Known = dyn_cast_or_null<ConstantFP>(constantOf(Argument));
+    if (!Known)
+      return nullptr;
+    X.push_back(Known->getValue().convertToDouble());
+  }
+  auto *Result = cast<ConstantFP>(
+      ConstantFP::get(Call.getType(), Function        ? Function(X[0])
+                                      : Name == "pow" ? pow(X[0], X[1])
+                                                      : atan2(X[0], X[1])));
+  return Result->getValue().isNormal() ? Result : nullptr;
+}
+
 Lowering dialect::findMath(StringRef Name, const MathOptions &Math) {
+  if (Name == "llvm.round.f32" || Name == "llvm.round.f64")
+    Name = Name.ends_with("32") ? "roundf" : "round";
+  if (Name.starts_with("llvm."))
+    return findSplitting(Name);
   if (Name == "scalbln" || Name == "scalblnf")
     return scaleByLong;
   if (Lowering Found = findInstruction(Name, Math))
@@ -218,14 +296,21 @@ Lowering dialect::findMath(StringRef Name, const MathOptions &Math) {
   std::string Target = libDeviceName(Name, Math);
   if (Target.empty())
     return findComplex(Name);
-  return [Target](Builder &B, CallInst &Call) {
+  return [Name, Target](Builder &B, CallInst &Call) -> Value * {
+    if (Constant *Known = evaluate(Name, Call))
+      return Known;
     return callFunction(B, "__nv_" + Target, Call.getType(), argumentsOf(Call));
   };
 }
 
-void dialect::widenConversions(Module &M) {
+void dialect::adjustArithmetic(Module &M, const MathOptions &Math) {
+  bool Approximate =
+      Math.FastIntrinsics && Math.FlushDenormals && !Math.PreciseDivision;
   for (Function &F : M)
     for (Instruction &I : make_early_inc_range(instructions(F))) {
+      if (Approximate && I.getOpcode() == Instruction::FDiv &&
+          I.getType()->isFloatTy())
+        I.setHasApproxFunc(true);
       Type *Narrow = I.getType();
       if (!isa<FPToSIInst, FPToUIInst>(I) ||
           Narrow->getScalarSizeInBits() >= 32)

@@ -37,10 +37,7 @@ public:
   explicit Withdrawals(Side Which) : Which(Which) {}
 
   void enterParsed(FunctionDecl *F) {
-    Stack.front() = F && F->hasAttrs() && !F->isDependentContext() &&
-                            !runsOn(spaceOf(*F), Which)
-                        ? F
-                        : nullptr;
+    Stack.front() = F && shouldHide(*F) ? F : nullptr;
     update();
   }
 
@@ -55,13 +52,7 @@ private:
     if (Step.Kind != Sema::CodeSynthesisContext::TemplateInstantiation)
       return;
     auto *F = dyn_cast_or_null<FunctionDecl>(Step.Entity);
-    // An explicit instantiation of a class has external constexpr members too.
-    bool Hide = F && F->hasAttrs() &&
-                F->getTemplateSpecializationKind() ==
-                    TSK_ExplicitInstantiationDefinition &&
-                (!runsOn(spaceOf(*F), Which) ||
-                 (spaceOf(*F) == Space::Caller && Which == Side::Device));
-    Stack.push_back(Hide ? F : nullptr);
+    Stack.push_back(F && shouldHide(*F) ? F : nullptr);
     update();
   }
 
@@ -71,6 +62,17 @@ private:
       return;
     Stack.pop_back();
     update();
+  }
+
+  bool shouldHide(const FunctionDecl &F) const {
+    if (!F.hasAttrs() || F.isDependentContext())
+      return false;
+    Space Where = spaceOf(F);
+    // An explicit instantiation of a class has external constexpr members too.
+    if (Where == Space::Caller)
+      return Which == Side::Device && F.getTemplateSpecializationKind() ==
+                                          TSK_ExplicitInstantiationDefinition;
+    return !runsOn(Where, Which);
   }
 
   void update() {

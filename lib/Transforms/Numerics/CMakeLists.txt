@@ -1,2 +1,4 @@
 target_sources(cudaclangTransforms PRIVATE
-  Contract.cpp)
+  Contract.cpp
+  RelaxDivision.cpp
+  ScopedAtomics.cpp)
