@@ -14,6 +14,8 @@ using namespace llvm;
 using namespace cudaclang;
 using namespace cudaclang::harness;
 
+char SourceFault::ID;
+
 namespace {
 
 /// The contents of each buffer at one moment.
@@ -84,8 +86,12 @@ Expected<RunReport> Trial::runBuild(Build Which, BoundLaunch &Target) {
   Expected<Executable &> Module = Code.executable(Which);
   if (!Module)
     return Module.takeError();
-  Expected<RunReport> Result =
-      Module->run(Target, {Which == Build::Optimized ? Options.TimedRuns : 0});
+  RunOptions How;
+  if (Which == Build::Optimized)
+    How.TimedRuns = Options.TimedRuns;
+  else
+    How.RefuseRaces = Options.RefuseRaces;
+  Expected<RunReport> Result = Module->run(Target, How);
   if (!Result)
     return within("kernel '" + Bound.Kernel->Name + "'", Result.takeError());
   return Result;
@@ -116,7 +122,7 @@ Error Trial::runBoth() {
   if (!Other)
     return Other.takeError();
   if (Error E = runBuild(Build::Unoptimized, Bound).takeError())
-    return E;
+    return make_error<SourceFault>(std::move(E));
   // Both builds run at the same addresses, in case the kernel stores one.
   for (auto [Next, Copy] : zip(Bound.Buffers, *Other))
     std::swap_ranges(Copy.data(), Copy.data() + Copy.size(), Next.Data.data());

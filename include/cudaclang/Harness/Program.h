@@ -10,6 +10,10 @@ namespace cudaclang::harness {
 struct RunOptions {
   /// How many more times to run the kernel on a GPU, to time it.
   unsigned TimedRuns = 0;
+  /// Make it a fault, on the CPU, for threads to share an element of a buffer
+  /// that one of them writes, unless a barrier parts them. Locks and fences are
+  /// not understood.
+  bool RefuseRaces = false;
 };
 
 struct GpuFigures {

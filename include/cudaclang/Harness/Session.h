@@ -13,11 +13,22 @@ struct SessionOptions {
   /// Whether the program was built with the CPU's checks.
   bool Checked = true;
   unsigned TimedRuns = 0;
+  /// For the unoptimised side of a comparison; see RunOptions.
+  bool RefuseRaces = false;
   /// Where to write the buffers.
   std::string OutputDirectory;
   /// The OutputDirectory of an earlier run, which the buffers must match.
   std::string EarlierDirectory;
   std::optional<Tolerance> EarlierTolerance;
+};
+
+/// A fault in unoptimised code, for which the source or the launch is to blame.
+class SourceFault : public llvm::ErrorInfo<SourceFault, llvm::StringError> {
+public:
+  static char ID;
+  explicit SourceFault(llvm::Error Cause)
+      : ErrorInfo(llvm::toString(std::move(Cause)),
+                  llvm::inconvertibleErrorCode()) {}
 };
 
 /// Runs one launch, writing no files.

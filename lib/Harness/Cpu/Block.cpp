@@ -217,6 +217,7 @@ void Block::completeBarrier(unsigned Number) {
                         "not all threads of the block reach this barrier: " +
                             whereabouts(Other));
 
+  Phase += !First.Count;
   uint32_t Early = std::min(Arrived[Number], Needed);
   Arrived[Number] -= Early;
   SmallVector<Thread *, MaxBlockThreads> Released;
@@ -236,7 +237,7 @@ void Block::completeBarrier(unsigned Number) {
 
 bool Block::step() {
   bool Ran = false, Progressed = false;
-  uint32_t Barriers = 0;
+  uint32_t Awaited = 0;
   for (size_t First = 0; First < Threads.size(); First += WarpSize) {
     MutableArrayRef<Thread> Lanes(&Threads[First],
                                   std::min<size_t>(WarpSize, Threads.size() - First));
@@ -252,13 +253,13 @@ bool Block::step() {
       }
       InWarpOperation |= Next.Status == Thread::InWarpOperation;
       if (Next.Status == Thread::AtBarrier)
-        Barriers |= 1u << Next.Number;
+        Awaited |= 1u << Next.Number;
     }
     if (InWarpOperation)
       completeWarpOperations(Lanes);
   }
-  for (; Barriers && Fault.empty(); Barriers &= Barriers - 1)
-    completeBarrier(countr_zero(Barriers));
+  for (; Awaited && Fault.empty(); Awaited &= Awaited - 1)
+    completeBarrier(countr_zero(Awaited));
   if (!Ran && Fault.empty() && none_of(Threads, [](const Thread &Next) {
         return Next.Status == Thread::Ready;
       }))

@@ -24,6 +24,8 @@ struct LaunchState {
   Geometry Shape;
   std::vector<void *> Parameters;
   bool Checks;
+  /// Finding races needs the blocks to take turns.
+  bool UsesOneCore;
   std::atomic<bool> TookFastPath{false}, TookOriginalPath{false},
       Overhung{false};
 };
@@ -90,6 +92,8 @@ public:
   std::string Printed;
   /// How many threads have passed each barrier without waiting.
   uint32_t Arrived[Barriers];
+  /// How many barriers the whole block has passed.
+  uint32_t Phase = 0;
 
 private:
   friend struct Thread;

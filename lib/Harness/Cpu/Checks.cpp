@@ -22,6 +22,7 @@ struct Access {
   [[noreturn]] void fail(const Twine &Adjective, const Twine &Detail) const;
   void checkTraffic(uint64_t Begin, uint64_t End) const;
   void checkRestrict(uint64_t Begin, uint64_t End) const;
+  void checkRace(uint64_t Begin, uint64_t End) const;
 };
 
 /// The word that a History keeps for each byte.
@@ -97,6 +98,27 @@ void Access::checkRestrict(uint64_t Begin, uint64_t End) const {
   }
 }
 
+void Access::checkRace(uint64_t Begin, uint64_t End) const {
+  Visitor Me{uint32_t(Self.Owner->place() + 1), Self.Warp * WarpSize + Self.Lane,
+             Self.Owner->Phase};
+  auto IsUnordered = [&](const Visitor &Other) {
+    return Other.Block && (Other.Block != Me.Block ||
+                           (Other.Thread != Me.Thread && Other.Phase == Me.Phase));
+  };
+  uint64_t Step = Reach.Bytes->ElementSize;
+  for (uint64_t Index = Begin / Step; Index * Step < End; ++Index) {
+    auto &[Reader, Writer] = Reach.Bytes->Visitors[Index];
+    if (IsUnordered(Writer) || (At.Kind == Site::Store && IsUnordered(Reader)))
+      fail("data race: ", "");
+    if (At.Kind == Site::Store)
+      Writer = Me;
+    else if (!IsUnordered(Reader))
+      Reader = Me;
+    else
+      (Reader.Block == Me.Block ? Reader.Thread : Reader.Block) = Visitor::Several;
+  }
+}
+
 static bool isOnStack(const Thread &Self, uint64_t Address) {
   return Address >= Self.StackBegin && Address < Self.StackEnd;
 }
@@ -167,6 +189,8 @@ void runtime::checkAccess(ThreadState *State, const Site *At, uint64_t Address,
   uint64_t Start = From->Begin - Reach.Bytes->Base;
   if (Reach.Bytes->Users && Reach.Identity)
     This.checkRestrict(Start + Begin, Start + End);
+  if (Reach.Bytes->Visitors)
+    This.checkRace(Start + Begin, Start + End);
   if (Reach.Bytes->Traffic)
     This.checkTraffic(Start + Begin, Start + End);
 }

@@ -21,14 +21,14 @@ namespace {
 class CpuExecutable final : public Executable {
 public:
   Error compile(Module &M, const CpuOptions &Options);
-  Expected<RunReport> run(BoundLaunch &Bound, const RunOptions &) override;
+  Expected<RunReport> run(BoundLaunch &Bound, const RunOptions &Options) override;
 
 private:
   void resetVariables();
   /// The memory of the variable that \p Mirror stands for, if it is there.
   char *storageOf(const Buffer &Mirror) const;
   Expected<RunReport> runKernel(BoundLaunch &Bound,
-                                ArrayRef<uint64_t> Addresses);
+                                ArrayRef<uint64_t> Addresses, bool RefuseRaces);
 
   Layout Places;
   std::optional<Jit> Code;
@@ -82,7 +82,7 @@ char *CpuExecutable::storageOf(const Buffer &Mirror) const {
 }
 
 Expected<RunReport> CpuExecutable::runKernel(BoundLaunch &Bound,
-                                             ArrayRef<uint64_t> Addresses) {
+                                             ArrayRef<uint64_t> Addresses, bool RefuseRaces) {
   auto Found = Places.Kernels.find(Bound.Kernel->Entry);
   if (Found == Places.Kernels.end())
     return failure("the module has no entry {0}", Bound.Kernel->Entry);
@@ -100,9 +100,9 @@ Expected<RunReport> CpuExecutable::runKernel(BoundLaunch &Bound,
     return failure("a launch on the CPU may have at most {0} threads",
                    MaxThreads);
 
-  Objects Memory(Places, Kernel, Bound, Addresses, Checks);
+  Objects Memory(Places, Kernel, Bound, Addresses, Checks, RefuseRaces);
   LaunchState Launch{Places, Kernel, Memory, Shape, Bound.parameterAddresses(),
-                     Checks};
+                     Checks, RefuseRaces};
   RunReport Report;
   uint64_t Start = runtime::nanoseconds();
   if (Error E = runGrid(Launch).moveInto(Report.Printed))
@@ -114,7 +114,7 @@ Expected<RunReport> CpuExecutable::runKernel(BoundLaunch &Bound,
   return Report;
 }
 
-Expected<RunReport> CpuExecutable::run(BoundLaunch &Bound, const RunOptions &) {
+Expected<RunReport> CpuExecutable::run(BoundLaunch &Bound, const RunOptions &Options) {
   std::vector<uint64_t> Addresses;
   for (const Buffer &Next : Bound.Buffers)
     Addresses.push_back(reinterpret_cast<uint64_t>(Next.Data.data()));
@@ -124,7 +124,7 @@ Expected<RunReport> CpuExecutable::run(BoundLaunch &Bound, const RunOptions &) {
     if (char *Memory = storageOf(Next); Memory && Next.IsGiven)
       std::memcpy(Memory, Next.Data.data(), Next.Data.size());
 
-  Expected<RunReport> Report = runKernel(Bound, Addresses);
+  Expected<RunReport> Report = runKernel(Bound, Addresses, Options.RefuseRaces);
 
   for (Buffer &Next : Bound.Buffers)
     if (char *Memory = storageOf(Next))

@@ -157,9 +157,10 @@ void Grid::work(Worker &Self) {
 
 Expected<std::string> Grid::run() {
   uint64_t Threads = Blocks * volume(Launch.Shape.Block);
+  uint64_t Cores =
+      Launch.UsesOneCore ? 1 : hardware_concurrency().compute_thread_count();
   Workers = std::vector<Worker>(
-      std::min({Blocks, divideCeil(Threads, MinThreadsPerWorker),
-                uint64_t(hardware_concurrency().compute_thread_count())}));
+      std::min({Blocks, divideCeil(Threads, MinThreadsPerWorker), Cores}));
   std::vector<std::thread> Helpers;
   for (Worker &Next : drop_begin(Workers))
     Helpers.emplace_back([&] { work(Next); });

@@ -14,8 +14,8 @@ const Origin *Objects::add(uint64_t Begin, Extent Reach) {
 }
 
 const History *Objects::addHistory(uint64_t Base, uint64_t Size, bool OfTraffic,
-                                   bool OfUsers) {
-  if (!OfTraffic && !OfUsers)
+                                   bool OfUsers, uint64_t ElementSize) {
+  if (!OfTraffic && !OfUsers && !ElementSize)
     return nullptr;
   // Pages that the kernel does not touch cost nothing.
   auto Zeros = [&](uint64_t Count, size_t Bytes) {
@@ -29,12 +29,17 @@ const History *Objects::addHistory(uint64_t Base, uint64_t Size, bool OfTraffic,
   if (OfUsers)
     Bytes.Users =
         static_cast<std::atomic<uint32_t> *>(Zeros(Size, sizeof(uint32_t)));
+  if (ElementSize) {
+    Bytes.ElementSize = ElementSize;
+    Bytes.Visitors = static_cast<std::array<Visitor, 2> *>(
+        Zeros(Size / ElementSize, 2 * sizeof(Visitor)));
+  }
   return &Bytes;
 }
 
 Objects::Objects(const Layout &Module, const KernelLayout &Kernel,
                  const BoundLaunch &Bound, ArrayRef<uint64_t> Addresses,
-                 bool Checks) {
+                 bool Checks, bool RefuseRaces) {
   bool OfTraffic = Checks && Kernel.HasNonCoherentLoads;
 
   std::vector<const History *> ByBuffer(Bound.Buffers.size());
@@ -53,7 +58,8 @@ Objects::Objects(const Layout &Module, const KernelLayout &Kernel,
       Whole.PointerOffset = Users.front()->Offset;
     }
     Whole.Bytes = ByBuffer[Index] = addHistory(
-        Addresses[Index], Whole.Size, OfTraffic, Checks && IsContested);
+        Addresses[Index], Whole.Size, OfTraffic, Checks && IsContested,
+ RefuseRaces ? Next.Data.type().Size : 0);
     Absolute.push_back(add(Addresses[Index], std::move(Whole)));
   }
 
@@ -70,7 +76,7 @@ Objects::Objects(const Layout &Module, const KernelLayout &Kernel,
     if (Next.IsDynamic)
       Reach.Size = Bound.Shape.SharedBytes;
     if (Reach.Space == GlobalSpace)
-      Reach.Bytes = addHistory(Next.Begin, Reach.Size, OfTraffic, false);
+      Reach.Bytes = addHistory(Next.Begin, Reach.Size, OfTraffic);
     Variables.push_back(add(Next.Begin, std::move(Reach)));
     if (Next.Reach.Space != SharedSpace)
       Absolute.push_back(Variables.back());

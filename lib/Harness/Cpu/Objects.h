@@ -14,7 +14,7 @@ public:
   /// accesses kept.
   Objects(const Layout &Module, const KernelLayout &Kernel,
           const BoundLaunch &Bound, llvm::ArrayRef<uint64_t> Addresses,
-          bool Checks);
+          bool Checks, bool RefuseRaces);
 
   /// By the slots of the module's layout.
   const Origin *const *slots() const { return Slots.data(); }
@@ -32,8 +32,9 @@ public:
 
 private:
   const Origin *add(uint64_t Begin, Extent Reach);
+  /// Visitors are kept if there is an \p ElementSize.
   const History *addHistory(uint64_t Base, uint64_t Size, bool OfTraffic,
-                            bool OfUsers);
+                            bool OfUsers = false, uint64_t ElementSize = 0);
   static const Origin *findIn(llvm::ArrayRef<const Origin *> Sorted,
                               uint64_t Place);
 

@@ -33,6 +33,13 @@ struct Site {
   uint64_t Alignment = 1;
 };
 
+/// Which thread made an access, and after how many barriers.
+struct Visitor {
+  static constexpr uint32_t Several = UINT32_MAX;
+  /// One more than its place in the grid, so that zero is nobody.
+  uint32_t Block, Thread, Phase;
+};
+
 /// What has been done to each byte of a buffer or variable.
 struct History {
   uint64_t Base = 0;
@@ -40,6 +47,9 @@ struct History {
   std::atomic<uint64_t> *Traffic = nullptr;
   /// A word a byte: which pointers reached it, and whether it was written.
   std::atomic<uint32_t> *Users = nullptr;
+  /// A reader and a writer for each element, to find races.
+  std::array<Visitor, 2> *Visitors = nullptr;
+  uint64_t ElementSize = 1;
 };
 
 /// The memory that one pointer may reach.
