@@ -166,17 +166,18 @@ Error Binder::storeRecord(ArrayRef<Node> Members, const Slot &Place) {
     Slot Part = Place.part({"", Offsets[Index], {}}, Index);
     std::optional<ElementType> Type = memberType(Member);
     StringRef Number = StringRef(Member.Text).split(' ').second.trim();
-    if (Error E = Type ? within(Part.describe(),
-                                Type->parse(Number, address(Part)))
-                       : storePointer(Member, nullptr, Part))
+    if (Error E =
+            Type ? within(Part.describe(), Type->parse(Number, address(Part)))
+                 : storePointer(Member, nullptr, Part))
       return E;
   }
   return Error::success();
 }
 
 Expected<unsigned> Binder::addBuffer(StringRef Name, const Node &Description) {
-  if (Error E = Description.checkKeys({"type", "shape", "file", "values", "fill",
-                                       "ramp", "random", "seed", "record"}))
+  if (Error E =
+          Description.checkKeys({"type", "shape", "file", "values", "fill",
+                                 "ramp", "random", "seed", "record"}))
     return E;
   const Node *Type = Description.find("type");
   bool IsPointers = Type && Type->Text == "pointer";
@@ -186,12 +187,11 @@ Expected<unsigned> Binder::addBuffer(StringRef Name, const Node &Description) {
                              "buffers");
 
   Expected<Array> Data =
-      !Members ? makeArray(Description, Name, From.Directory)
-      : IsPointers
-          ? Array::create({ElementType::Unsigned, PointerSize},
-                          Members->asList().size())
-          : Array::create({ElementType::Record, 1},
-                          layOutRecord(Members->asList()).back());
+      !Members     ? makeArray(Description, Name, From.Directory)
+      : IsPointers ? Array::create({ElementType::Unsigned, PointerSize},
+                                   Members->asList().size())
+                   : Array::create({ElementType::Record, 1},
+                                   layOutRecord(Members->asList()).back());
   if (!Data)
     return Data.takeError();
   // Known by name before its pointers are followed, which may lead back to it.
@@ -246,8 +246,9 @@ static Error applySuffix(StringRef Suffix, const Array &Data, Pointer &Result) {
     if (!Closed || (!Low.empty() && !to_integer(Low.trim(), First, 10)) ||
         (!High.empty() && !to_integer(High.trim(), Last, 10)) || First > Last ||
         Last > Data.count())
-      return failure("a slice is [first:last], within the buffer's {0} elements",
-                     Data.count());
+      return failure(
+          "a slice is [first:last], within the buffer's {0} elements",
+          Data.count());
     Result.Offset = Result.Begin = First * Size;
     Result.End = Last * Size;
     return Error::success();
@@ -365,8 +366,9 @@ Error Binder::storeParts(const Node &Value, const SignatureType &Type,
       return Place.error(formatv("a '{0}' cannot hold {1} values",
                                  Type.Spelling, Value.Items.size()));
     for (auto [Index, Item] : enumerate(Value.Items))
-      if (Error E = store(Item, *Type.Element,
-                          Place.part({"", Index * Type.Element->Size, {}}, Index)))
+      if (Error E =
+              store(Item, *Type.Element,
+                    Place.part({"", Index * Type.Element->Size, {}}, Index)))
         return E;
     return Error::success();
   }
@@ -414,10 +416,10 @@ Error Binder::bindArguments() {
   if (!Values)
     return Values.takeError();
   for (auto [Index, Parameter, Value] : enumerate(Parameters, *Values))
-    if (Error E = store(*Value, Parameter.Type,
-                        {std::nullopt, Parameter.Offset,
-                         "argument " + utostr(Index), Parameter.Name,
-                         "arg" + utostr(Index)}))
+    if (Error E =
+            store(*Value, Parameter.Type,
+                  {std::nullopt, Parameter.Offset, "argument " + utostr(Index),
+                   Parameter.Name, "arg" + utostr(Index)}))
       return E;
   return Error::success();
 }

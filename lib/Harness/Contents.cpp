@@ -37,8 +37,7 @@ static void fillFloats(Array &Data, Generator Next) {
 }
 
 /// Reads the two numbers of "ramp" or "random".
-template <typename T>
-static Error readPair(const Node &Pair, T (&Result)[2]) {
+template <typename T> static Error readPair(const Node &Pair, T (&Result)[2]) {
   if (Pair.Kind != Node::List || Pair.Items.size() != 2)
     return Pair.error("'" + Pair.Key + "' takes a list of two numbers");
   ElementType Type{std::is_integral_v<T> ? ElementType::Signed
@@ -122,7 +121,8 @@ static Expected<ElementType> readType(const Node &Description,
              join(ElementType::names(), ", ") + " and pointer");
 }
 
-static Expected<Array> readNamedFile(const Node &Description, StringRef Directory) {
+static Expected<Array> readNamedFile(const Node &Description,
+                                     StringRef Directory) {
   std::string File;
   if (Error E = Description.read("file", File))
     return E;

@@ -9,7 +9,8 @@
 namespace cudaclang::harness {
 
 /// An error whose message is formatted as by llvm::formatv.
-template <typename... Ts> llvm::Error failure(const char *Format, Ts &&...Values) {
+template <typename... Ts>
+llvm::Error failure(const char *Format, Ts &&...Values) {
   return llvm::createStringError(
       llvm::Twine(llvm::formatv(Format, std::forward<Ts>(Values)...).str()));
 }

@@ -119,8 +119,9 @@ Error DeviceRun::loadKernel(const std::string &Binary) {
 
 Expected<Address> DeviceRun::allocate(uint64_t Size) {
   Address Result = 0;
-  if (Error E = Driver.check(Driver.Allocate(&Result, std::max<size_t>(Size, 1)),
-                             "allocating " + Twine(Size) + " bytes"))
+  if (Error E =
+          Driver.check(Driver.Allocate(&Result, std::max<size_t>(Size, 1)),
+                       "allocating " + Twine(Size) + " bytes"))
     return E;
   return Allocations.emplace_back(Result);
 }
@@ -165,12 +166,11 @@ Error DeviceRun::saveInputs() {
 
 Error DeviceRun::launch() {
   const auto &[Grid, Block, Shared] = Bound.Shape;
-  return Driver.check(Driver.LaunchKernel(Kernel, Grid[0], Grid[1], Grid[2],
-                                          Block[0], Block[1], Block[2], Shared,
-                                          nullptr,
-                                          Bound.parameterAddresses().data(),
-                                          nullptr),
-                      "launching");
+  return Driver.check(
+      Driver.LaunchKernel(Kernel, Grid[0], Grid[1], Grid[2], Block[0], Block[1],
+                          Block[2], Shared, nullptr,
+                          Bound.parameterAddresses().data(), nullptr),
+      "launching");
 }
 
 Error DeviceRun::download() {

@@ -120,10 +120,9 @@ static Error readFlags(const Node &Flags, StringRef Directory,
 
 Expected<LaunchFile> harness::parseLaunchFile(const Node &Root,
                                               StringRef Directory) {
-  static const StringRef Keys[] = {"source",  "flags", "launches", "name",
-                                   "kernel",  "grid",  "block",    "shared",
-                                   "buffers", "args",  "globals",  "expect",
-                                   "compare", "path"};
+  static const StringRef Keys[] = {
+      "source", "flags",   "launches", "name",    "kernel", "grid",    "block",
+      "shared", "buffers", "args",     "globals", "expect", "compare", "path"};
   ArrayRef<StringRef> LaunchKeys = ArrayRef(Keys).drop_front(3);
 
   LaunchFile File;

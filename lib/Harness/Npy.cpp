@@ -212,8 +212,8 @@ Expected<Array> cudaclang::harness::parseNpy(StringRef Contents) {
 Expected<Array> cudaclang::harness::readNpy(StringRef Path) {
   auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                     /*RequiresNullTerminator=*/false);
-  Expected<Array> Result = File ? parseNpy((*File)->getBuffer())
-                                : errorCodeToError(File.getError());
+  Expected<Array> Result =
+      File ? parseNpy((*File)->getBuffer()) : errorCodeToError(File.getError());
   if (!Result)
     return within("cannot read '" + Path + "'", Result.takeError());
   return Result;

@@ -294,10 +294,10 @@ Error harness::runLaunches(Program &Code, ArrayRef<Launch> Launches,
   for (const Launch &Description : Launches) {
     auto Fail = [&](Error E) {
       Failed = true;
-      reportError(Description.Name.empty()
-                      ? std::move(E)
-                      : within("launch '" + Description.Name + "'",
-                               std::move(E)));
+      reportError(
+          Description.Name.empty()
+              ? std::move(E)
+              : within("launch '" + Description.Name + "'", std::move(E)));
     };
     Expected<BoundLaunch> Bound = bind(Description, Code.interface());
     if (!Bound) {

@@ -27,13 +27,13 @@ static cl::opt<std::string>
 static cl::opt<std::string> BatchFolder(
     "save", cl::value_desc("folder"), cl::cat(Category),
     cl::desc("Write the kernels and race-free launches there, for a GPU"));
-static cl::opt<Sabotage>
-    Bug(cl::init(Sabotage::None), cl::cat(Category),
-        cl::desc("Bugs to put in, which must then be found:"),
-        cl::values(clEnumValN(Sabotage::ForceGuards, "force-guards",
-                              "Take each fast path, whatever its guard says"),
-                   clEnumValN(Sabotage::WrongAddressSpace, "wrong-address-space",
-                              "Store to buffers as if they were shared")));
+static cl::opt<Sabotage> Bug(
+    cl::init(Sabotage::None), cl::cat(Category),
+    cl::desc("Bugs to put in, which must then be found:"),
+    cl::values(clEnumValN(Sabotage::ForceGuards, "force-guards",
+                          "Take each fast path, whatever its guard says"),
+               clEnumValN(Sabotage::WrongAddressSpace, "wrong-address-space",
+                          "Store to buffers as if they were shared")));
 
 /// Kernels to a file: enough to hide the cost of starting the front end.
 static constexpr uint64_t BatchSize = 25;
@@ -80,7 +80,8 @@ static Error checkKernel(Program &Code, GeneratedKernel &Kernel,
     }
     std::string Problem = toString(Report.takeError());
     if (Failing.Launches.empty())
-      reportError(createStringError("launch '" + Parsed.Name + "': " + Problem));
+      reportError(
+          createStringError("launch '" + Parsed.Name + "': " + Problem));
     Failing.Launches.push_back(Generated);
   }
   Kernel.Launches = std::move(Kept);
@@ -153,7 +154,8 @@ static Error run() {
                     "overlap, {4} took a fast path and {5} failed a guard; {6} "
                     "more would race\n",
                     Total.Kernels, Total.Failed, Total.Launches,
-                    Total.Overlapping, Total.Fast, Total.Original, Total.Racing);
+                    Total.Overlapping, Total.Fast, Total.Original,
+                    Total.Racing);
   return Total.Failed ? make_error<ReportedError>() : Error::success();
 }
 

@@ -43,10 +43,10 @@ static cl::opt<std::string>
     Output("out", cl::value_desc("folder"),
            cl::desc("Write buffer argument N to argN.npy there"),
            cl::cat(runOptions()));
-static cl::opt<bool>
-    Compare("compare",
-            cl::desc("Demand the same bits from unoptimised and optimised code"),
-            cl::cat(runOptions()));
+static cl::opt<bool> Compare(
+    "compare",
+    cl::desc("Demand the same bits from unoptimised and optimised code"),
+    cl::cat(runOptions()));
 static cl::opt<std::string>
     Earlier("against", cl::value_desc("folder"),
             cl::desc("Demand the results that an earlier --out wrote"),
@@ -61,10 +61,10 @@ static cl::opt<unsigned>
     Repeats("repeat", cl::init(15), cl::value_desc("runs"),
             cl::desc("Timed runs on a GPU (default: 15; 0 for none)"),
             cl::cat(runOptions()));
-static cl::opt<std::string>
-    Signatures("signatures", cl::value_desc("file"),
-               cl::desc("What cudaclang --signatures wrote, for PTX or a cubin"),
-               cl::cat(runOptions()));
+static cl::opt<std::string> Signatures(
+    "signatures", cl::value_desc("file"),
+    cl::desc("What cudaclang --signatures wrote, for PTX or a cubin"),
+    cl::cat(runOptions()));
 
 static bool hasExtension(StringRef Path, ArrayRef<StringRef> Extensions) {
   return is_contained(Extensions, sys::path::extension(Path).lower());
@@ -103,8 +103,8 @@ static Expected<Node> readArguments() {
     // A file's name is not YAML, whatever is in it.
     if (Text.ends_with_insensitive(".npy"))
       List.Items.push_back(Node::scalar(absolutePath(Text), "--arg"));
-    else if (Error E =
-                 parseDocument(Text, "--arg").moveInto(List.Items.emplace_back()))
+    else if (Error E = parseDocument(Text, "--arg")
+                           .moveInto(List.Items.emplace_back()))
       return E;
   }
   return List;
@@ -115,7 +115,8 @@ static Error applyOverrides(std::vector<Launch> &Launches) {
     if (none_of(Launches, [&](auto &Next) { return Next.Name == Name; }))
       return createStringError(
           "no launch is named '" + Name + "'; the launches are " +
-          join(map_range(Launches, [](auto &Next) { return Next.Name; }), ", "));
+          join(map_range(Launches, [](auto &Next) { return Next.Name; }),
+               ", "));
   if (!Selected.empty())
     erase_if(Launches,
              [](auto &Next) { return !is_contained(Selected, Next.Name); });
@@ -148,7 +149,9 @@ Expected<Request> Request::read() {
                                "the kernel goes after --arg");
     Slot = Input;
   }
-  StringRef Described = !YAML.empty() ? YAML : !Source.empty() ? Source : Compiled;
+  StringRef Described = !YAML.empty()     ? YAML
+                        : !Source.empty() ? Source
+                                          : Compiled;
   if (Described.empty())
     return createStringError("no input file; see --help");
 

@@ -45,13 +45,13 @@ static cl::opt<FastPathLevel> FastPaths(
 static cl::opt<std::string>
     Passes("passes", cl::value_desc("pipeline"), cl::cat(runOptions()),
            cl::desc("Optimise with just these passes, in opt's syntax"));
-static cl::opt<Sabotage>
-    Bug(cl::init(Sabotage::None), cl::cat(runOptions()),
-        cl::desc("Bugs to put in, to test the tests:"),
-        cl::values(clEnumValN(Sabotage::ForceGuards, "force-guards",
-                              "Take each fast path, whatever its guard says"),
-                   clEnumValN(Sabotage::WrongAddressSpace, "wrong-address-space",
-                              "Store to buffers as if they were shared")));
+static cl::opt<Sabotage> Bug(
+    cl::init(Sabotage::None), cl::cat(runOptions()),
+    cl::desc("Bugs to put in, to test the tests:"),
+    cl::values(clEnumValN(Sabotage::ForceGuards, "force-guards",
+                          "Take each fast path, whatever its guard says"),
+               clEnumValN(Sabotage::WrongAddressSpace, "wrong-address-space",
+                          "Store to buffers as if they were shared")));
 static cl::opt<std::string>
     PackFile("pack", cl::value_desc("file.pack"), cl::cat(runOptions()),
              cl::desc("Run nothing; write the code for cudaclang-replay"));

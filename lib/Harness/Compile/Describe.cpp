@@ -39,7 +39,8 @@ static SignatureType describe(Type *From, const DataLayout &DL) {
   } else if (auto *Struct = dyn_cast<StructType>(From)) {
     To.Kind = Category::Struct;
     for (auto [Member, Offset] :
-         zip(Struct->elements(), DL.getStructLayout(Struct)->getMemberOffsets()))
+         zip(Struct->elements(),
+             DL.getStructLayout(Struct)->getMemberOffsets()))
       To.Fields.push_back({"", Offset, describe(Member, DL)});
   }
   return To;
@@ -61,8 +62,8 @@ std::vector<KernelSignature> harness::describeKernels(const Module &M) {
                                     M.getDataLayout());
       Type.IsRestrict = Parameter.hasNoAliasAttr();
       if (InMemory)
-        Type.Alignment = std::max(Type.Alignment,
-                                  Parameter.getParamAlign().valueOrOne().value());
+        Type.Alignment = std::max(
+            Type.Alignment, Parameter.getParamAlign().valueOrOne().value());
       uint64_t Offset = alignTo(End, Type.Alignment);
       End = Offset + Type.Size;
       Kernel.Parameters.push_back(
@@ -76,8 +77,8 @@ std::vector<Variable> harness::describeVariables(const Module &M) {
   std::vector<Variable> Variables;
   for (const GlobalVariable &G : M.globals()) {
     // The optimiser may fold or drop any other.
-    bool IsOpen =
-        G.isExternallyInitialized() || (!G.isConstant() && !G.hasLocalLinkage());
+    bool IsOpen = G.isExternallyInitialized() ||
+                  (!G.isConstant() && !G.hasLocalLinkage());
     unsigned Space = G.getAddressSpace();
     if (IsOpen && G.hasInitializer() &&
         (Space == GlobalSpace || Space == ConstantSpace))

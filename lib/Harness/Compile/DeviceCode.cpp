@@ -4,13 +4,13 @@
 #include "../Failure.h"
 #include "Describe.h"
 #include "cudaclang/Analysis/NVPTX.h"
-#include "cudaclang/Transforms/FastPaths/GuardMarker.h"
 #include "cudaclang/Frontend/Frontend.h"
 #include "cudaclang/Harness/Cpu.h"
 #include "cudaclang/Support/Diagnostics.h"
 #include "cudaclang/Support/Remarks.h"
 #include "cudaclang/Transforms/DeviceModule.h"
 #include "cudaclang/Transforms/DeviceTarget.h"
+#include "cudaclang/Transforms/FastPaths/GuardMarker.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
@@ -24,7 +24,8 @@ using namespace llvm;
 using namespace cudaclang;
 using namespace cudaclang::harness;
 
-/// Below this many threads, better host code takes longer to make than it saves.
+/// Below this many threads, better host code takes longer to make than it
+/// saves.
 static constexpr uint64_t MaxQuickThreads = 1 << 15;
 
 Error DeviceCode::read() {
@@ -67,7 +68,8 @@ Error DeviceCode::read() {
 }
 
 Error DeviceCode::runPasses(Module &M, StringRef Passes) {
-  Expected<DeviceTarget> Target = DeviceTarget::create(Options.Arch, PTXVersion);
+  Expected<DeviceTarget> Target =
+      DeviceTarget::create(Options.Arch, PTXVersion);
   if (!Target)
     return Target.takeError();
   if (Error E = Passes.empty() ? Target->optimize(M, Pipeline)
@@ -97,7 +99,7 @@ static void sabotage(Function &F, Sabotage Bug) {
     if (auto *Branch = dyn_cast<BranchInst>(&I);
         Bug == Sabotage::ForceGuards && Branch && Branch->isConditional() &&
         Branch->hasMetadata(GuardMetadata))
-      Branch->setCondition(Builder.getTrue());
+      Branch->setCondition(Builder.getInt1(isFastWhenTrue(*Branch)));
 
     if (auto *Store = dyn_cast<StoreInst>(&I);
         Bug == Sabotage::WrongAddressSpace && Store && isKernel(F) &&
@@ -126,8 +128,9 @@ Expected<std::unique_ptr<Module>> DeviceCode::build(Build Which) {
 
   std::string Problems;
   if (raw_string_ostream OS(Problems); verifyModule(*M, &OS))
-    return failure("the passes made invalid IR, which is a bug in cudaclang:\n{0}",
-                   StringRef(Problems).trim());
+    return failure(
+        "the passes made invalid IR, which is a bug in cudaclang:\n{0}",
+        StringRef(Problems).trim());
   if (Options.Bug != Sabotage::None)
     for (Function &F : *M)
       sabotage(F, Options.Bug);
@@ -139,7 +142,8 @@ namespace {
 class CpuProgram final : public Program {
 public:
   CpuProgram(DeviceCode &Code, Interface Names, CpuOptions Options)
-      : Program(std::move(Names), ""), Code(Code), Options(std::move(Options)) {}
+      : Program(std::move(Names), ""), Code(Code), Options(std::move(Options)) {
+  }
 
 private:
   Expected<std::unique_ptr<Executable>> build(Build Which) override {
@@ -210,11 +214,9 @@ void harness::writePackage(const Package &Contents, raw_ostream &OS) {
   KernelSignature Holder;
   for (const Variable &Next : Contents.Module.Variables)
     Holder.Parameters.push_back({Next.Name, 0, Next.Type});
-  json::Array Variables = *toJSON(Holder)
-                               .getArray("kernels")
-                               ->front()
-                               .getAsObject()
-                               ->getArray("parameters");
+  json::Array Variables =
+      *toJSON(Holder).getArray("kernels")->front().getAsObject()->getArray(
+          "parameters");
   for (auto [Entry, Next] : zip(Variables, Contents.Module.Variables))
     (*Entry.getAsObject())["symbol"] = Next.Symbol;
 

@@ -89,8 +89,8 @@ Expected<std::unique_ptr<Block>> Block::create(LaunchState &Launch) {
   std::unique_ptr<Block> Result(new Block(Launch, std::move(*Shared)));
 
   // The odd term spreads the tops of the stacks over the sets of the cache.
-  uint64_t Stride = alignTo(Launch.Kernel.StackBytes + StackReserve, 32 << 10) +
-                    5 * 64;
+  uint64_t Stride =
+      alignTo(Launch.Kernel.StackBytes + StackReserve, 32 << 10) + 5 * 64;
   uint64_t Count = Launch.Kernel.NeedsFibers ? volume(Shape.Block) : 1;
   if (Error E = SpareStacks.take((Count + 1) * Stride).moveInto(Result->Stacks))
     return E;
@@ -120,9 +120,9 @@ Block::~Block() { SpareStacks.give(Stacks); }
 void Block::prepare(Thread &Next) {
   Next.Status = Thread::Ready;
   Next.IsStalled = false;
-  Next.Context = fibers::make_fcontext(reinterpret_cast<void *>(Next.StackEnd),
-                                       Next.StackEnd - Next.StackBegin,
-                                       runThreads);
+  Next.Context =
+      fibers::make_fcontext(reinterpret_cast<void *>(Next.StackEnd),
+                            Next.StackEnd - Next.StackBegin, runThreads);
 }
 
 void Block::start(uint64_t NewPlace) {
@@ -239,8 +239,8 @@ bool Block::step() {
   bool Ran = false, Progressed = false;
   uint32_t Awaited = 0;
   for (size_t First = 0; First < Threads.size(); First += WarpSize) {
-    MutableArrayRef<Thread> Lanes(&Threads[First],
-                                  std::min<size_t>(WarpSize, Threads.size() - First));
+    MutableArrayRef<Thread> Lanes(
+        &Threads[First], std::min<size_t>(WarpSize, Threads.size() - First));
     bool InWarpOperation = false;
     for (Thread &Next : Lanes) {
       if (Next.Status == Thread::Ready) {
@@ -274,8 +274,9 @@ void Block::reportDeadlock() {
                       "deadlock: this loop waits for something that no "
                       "running thread will change");
 
-  const Thread &First = *find_if(
-      Threads, [](const Thread &Next) { return Next.Status != Thread::Exited; });
+  const Thread &First = *find_if(Threads, [](const Thread &Next) {
+    return Next.Status != Thread::Exited;
+  });
   std::string Problem =
       First.Status == Thread::AtBarrier
           ? "deadlock: not all threads reach this barrier"

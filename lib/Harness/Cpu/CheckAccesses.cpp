@@ -66,7 +66,8 @@ std::optional<uint64_t> AccessChecker::sizeOfLocal(const Value *V) const {
   if (auto *Local = dyn_cast<AllocaInst>(V))
     if (std::optional<TypeSize> Size = Local->getAllocationSize(DL))
       return Size->getFixedValue();
-  if (auto *Parameter = dyn_cast<Argument>(V); Parameter && Parameter->hasByValAttr())
+  if (auto *Parameter = dyn_cast<Argument>(V);
+      Parameter && Parameter->hasByValAttr())
     return Parameter->getPassPointeeByValueCopySize(DL);
   return std::nullopt;
 }
@@ -85,14 +86,15 @@ Value *AccessChecker::originInSlot(OriginSlot Slot) {
 
 Value *AccessChecker::originOfLocal(Value &Local) {
   std::string Name = Local.getName().split('.').first.str();
-  const Extent &Reach = State.Result.LocalExtents.emplace_back(
-      Extent{Name.empty() ? "a local variable" : "local variable '" + Name + "'",
-             LocalSpace, *sizeOfLocal(&Local)});
+  const Extent &Reach = State.Result.LocalExtents.emplace_back(Extent{
+      Name.empty() ? "a local variable" : "local variable '" + Name + "'",
+      LocalSpace, *sizeOfLocal(&Local)});
 
   Builder B(&F.getEntryBlock().front());
   Value *Record = B.CreateAlloca(B.getPtrTy(), B.getInt32(2));
   auto *Definition = dyn_cast<Instruction>(&Local);
-  B.SetInsertPoint(Definition ? Definition->getNextNode() : &*State.prologue(F));
+  B.SetInsertPoint(Definition ? Definition->getNextNode()
+                              : &*State.prologue(F));
   B.CreateStore(&Local, Record);
   B.CreateStore(Lowering::hostPointer(B, &Reach),
                 B.CreatePtrAdd(Record, B.getInt64(offsetof(Origin, Reach))));
@@ -189,16 +191,16 @@ Value *AccessChecker::originOf(Value *Pointer) {
 Site *AccessChecker::check(Instruction &I, Site::Action Kind, Value *Pointer,
                            Value *Size, Align Alignment) {
   // Unoptimised code is mostly such accesses to its own locals.
-  unsigned Space = spaceOf(Pointer) == ParamSpace ? unsigned(LocalSpace)
-                                                  : spaceOf(Pointer);
+  unsigned Space =
+      spaceOf(Pointer) == ParamSpace ? unsigned(LocalSpace) : spaceOf(Pointer);
   APInt Offset(DL.getIndexTypeSizeInBits(Pointer->getType()), 0);
   Value *Base = Pointer->stripAndAccumulateConstantOffsets(DL, Offset, true);
   auto *Bytes = dyn_cast<ConstantInt>(Size);
   if (Bytes && (Space == GenericSpace || Space == LocalSpace) &&
       SaturatingAdd(Offset.getZExtValue(), Bytes->getZExtValue()) <=
           sizeOfLocal(Base).value_or(0) &&
-      Alignment <= commonAlignment(Base->getPointerAlignment(DL),
-                                   Offset.getZExtValue()))
+      Alignment <=
+          commonAlignment(Base->getPointerAlignment(DL), Offset.getZExtValue()))
     return nullptr;
 
   Site &At = State.addSite(I);
@@ -282,7 +284,8 @@ void AccessChecker::visit(Instruction &I) {
     check(I, Site::Store, Range->getRawDest(), Range->getLength(),
           Range->getDestAlign().valueOrOne());
   } else if (auto *Call = dyn_cast<CallBase>(&I)) {
-    if (!isa<IntrinsicInst>(Call) && !Call->isInlineAsm() && !isModelCall(*Call))
+    if (!isa<IntrinsicInst>(Call) && !Call->isInlineAsm() &&
+        !isModelCall(*Call))
       passOrigins(*Call);
   }
 }

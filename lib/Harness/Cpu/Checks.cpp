@@ -91,7 +91,8 @@ void Access::checkRestrict(uint64_t Begin, uint64_t End) const {
     const Extent &Second = Memory.pointer(New.Second);
     if (!First.IsRestrict && !Second.IsRestrict)
       continue;
-    bool NameSecond = &First == &Reach || (&Second != &Reach && Second.IsRestrict);
+    bool NameSecond =
+        &First == &Reach || (&Second != &Reach && Second.IsRestrict);
     fail("broken __restrict__ promise: ",
          ", which " + (NameSecond ? Second : First).Name +
              " reaches too, and which is written");
@@ -99,11 +100,12 @@ void Access::checkRestrict(uint64_t Begin, uint64_t End) const {
 }
 
 void Access::checkRace(uint64_t Begin, uint64_t End) const {
-  Visitor Me{uint32_t(Self.Owner->place() + 1), Self.Warp * WarpSize + Self.Lane,
-             Self.Owner->Phase};
+  Visitor Me{uint32_t(Self.Owner->place() + 1),
+             Self.Warp * WarpSize + Self.Lane, Self.Owner->Phase};
   auto IsUnordered = [&](const Visitor &Other) {
-    return Other.Block && (Other.Block != Me.Block ||
-                           (Other.Thread != Me.Thread && Other.Phase == Me.Phase));
+    return Other.Block &&
+           (Other.Block != Me.Block ||
+            (Other.Thread != Me.Thread && Other.Phase == Me.Phase));
   };
   uint64_t Step = Reach.Bytes->ElementSize;
   for (uint64_t Index = Begin / Step; Index * Step < End; ++Index) {
@@ -115,7 +117,8 @@ void Access::checkRace(uint64_t Begin, uint64_t End) const {
     else if (!IsUnordered(Reader))
       Reader = Me;
     else
-      (Reader.Block == Me.Block ? Reader.Thread : Reader.Block) = Visitor::Several;
+      (Reader.Block == Me.Block ? Reader.Thread : Reader.Block) =
+          Visitor::Several;
   }
 }
 

@@ -21,7 +21,8 @@ namespace {
 class CpuExecutable final : public Executable {
 public:
   Error compile(Module &M, const CpuOptions &Options);
-  Expected<RunReport> run(BoundLaunch &Bound, const RunOptions &Options) override;
+  Expected<RunReport> run(BoundLaunch &Bound,
+                          const RunOptions &Options) override;
 
 private:
   void resetVariables();
@@ -82,7 +83,8 @@ char *CpuExecutable::storageOf(const Buffer &Mirror) const {
 }
 
 Expected<RunReport> CpuExecutable::runKernel(BoundLaunch &Bound,
-                                             ArrayRef<uint64_t> Addresses, bool RefuseRaces) {
+                                             ArrayRef<uint64_t> Addresses,
+                                             bool RefuseRaces) {
   auto Found = Places.Kernels.find(Bound.Kernel->Entry);
   if (Found == Places.Kernels.end())
     return failure("the module has no entry {0}", Bound.Kernel->Entry);
@@ -95,14 +97,16 @@ Expected<RunReport> CpuExecutable::runKernel(BoundLaunch &Bound,
   if (Kernel.StaticSharedBytes + Shape.SharedBytes > MaxSharedBytes)
     return failure("{0} bytes of dynamic shared memory are impossible; its "
                    "static ones leave {1}",
-                   Shape.SharedBytes, MaxSharedBytes - Kernel.StaticSharedBytes);
+                   Shape.SharedBytes,
+                   MaxSharedBytes - Kernel.StaticSharedBytes);
   if (volume(Shape.Grid) > MaxThreads / volume(Shape.Block))
     return failure("a launch on the CPU may have at most {0} threads",
                    MaxThreads);
 
   Objects Memory(Places, Kernel, Bound, Addresses, Checks, RefuseRaces);
-  LaunchState Launch{Places, Kernel, Memory, Shape, Bound.parameterAddresses(),
-                     Checks, RefuseRaces};
+  LaunchState Launch{
+      Places, Kernel,     Memory, Shape, Bound.parameterAddresses(),
+      Checks, RefuseRaces};
   RunReport Report;
   uint64_t Start = runtime::nanoseconds();
   if (Error E = runGrid(Launch).moveInto(Report.Printed))
@@ -114,7 +118,8 @@ Expected<RunReport> CpuExecutable::runKernel(BoundLaunch &Bound,
   return Report;
 }
 
-Expected<RunReport> CpuExecutable::run(BoundLaunch &Bound, const RunOptions &Options) {
+Expected<RunReport> CpuExecutable::run(BoundLaunch &Bound,
+                                       const RunOptions &Options) {
   std::vector<uint64_t> Addresses;
   for (const Buffer &Next : Bound.Buffers)
     Addresses.push_back(reinterpret_cast<uint64_t>(Next.Data.data()));

@@ -67,7 +67,8 @@ Value *Operation::saturate(Value *V) {
 /// idp4a multiplies four bytes by four; idp2a two halves by two of the bytes.
 Value *Operation::lowerDotProduct() {
   unsigned Count = Name == "idp4a" ? 4 : 2;
-  unsigned Skipped = Count == 2 && cast<ConstantInt>(Operands[2])->isOne() ? 2 : 0;
+  unsigned Skipped =
+      Count == 2 && cast<ConstantInt>(Operands[2])->isOne() ? 2 : 0;
   auto Part = [&](unsigned Operand, unsigned Index, unsigned Bits) {
     Value *Field = B.CreateTrunc(B.CreateLShr(Operands[Operand], Index * Bits),
                                  B.getIntNTy(Bits));
@@ -126,7 +127,8 @@ Value *Operation::lowerConversion() {
   if (Name == "lohi") {
     Value *High = B.CreateShl(B.CreateZExt(Operands[1], B.getInt64Ty()), 32);
     return B.CreateBitCast(
-        B.CreateOr(High, B.CreateZExt(Operands[0], B.getInt64Ty())), ResultType);
+        B.CreateOr(High, B.CreateZExt(Operands[0], B.getInt64Ty())),
+        ResultType);
   }
   auto [From, To] = Name.split('2');
   auto IsReal = [](StringRef Type) { return Type == "f" || Type == "d"; };
@@ -183,10 +185,10 @@ Value *Operation::lowerRounded() {
   Operands.resize(3, real(0));
   Value *X = Operands[0], *Y = Operands[1], *Z = Operands[2];
   if (rounding() != Rounding::Nearest)
-    return ResultType->isFloatTy()
-               ? State.call(B, runtime::compute<float>, *Op, rounding(), X, Y, Z)
-               : State.call(B, runtime::compute<double>, *Op, rounding(), X, Y,
-                            Z);
+    return ResultType->isFloatTy() ? State.call(B, runtime::compute<float>, *Op,
+                                                rounding(), X, Y, Z)
+                                   : State.call(B, runtime::compute<double>,
+                                                *Op, rounding(), X, Y, Z);
   switch (*Op) {
   case Arithmetic::Add:
     return B.CreateFAdd(X, Y);

@@ -27,22 +27,22 @@ static Value *exposeAtomic(Builder &B, StringRef Operation, CallInst &Call) {
   constexpr auto Relaxed = AtomicOrdering::Monotonic;
   Value *Pointer = Call.getArgOperand(0), *Operand = Call.getArgOperand(1);
   if (Operation == "cas")
-    return B.CreateExtractValue(
-        B.CreateAtomicCmpXchg(Pointer, Operand, Call.getArgOperand(2), {},
-                              Relaxed, Relaxed),
-        0);
-  auto Kind = StringSwitch<AtomicRMWInst::BinOp>(Operation)
-                  .Case("add", Operand->getType()->isIntegerTy()
-                                   ? AtomicRMWInst::Add
-                                   : AtomicRMWInst::FAdd)
-                  .Case("and", AtomicRMWInst::And)
-                  .Case("or", AtomicRMWInst::Or)
-                  .Case("xor", AtomicRMWInst::Xor)
-                  .Case("min", AtomicRMWInst::Min)
-                  .Case("max", AtomicRMWInst::Max)
-                  .Case("inc", AtomicRMWInst::UIncWrap)
-                  .Case("dec", AtomicRMWInst::UDecWrap)
-                  .Default(AtomicRMWInst::Xchg);
+    return B.CreateExtractValue(B.CreateAtomicCmpXchg(Pointer, Operand,
+                                                      Call.getArgOperand(2), {},
+                                                      Relaxed, Relaxed),
+                                0);
+  auto Kind =
+      StringSwitch<AtomicRMWInst::BinOp>(Operation)
+          .Case("add", Operand->getType()->isIntegerTy() ? AtomicRMWInst::Add
+                                                         : AtomicRMWInst::FAdd)
+          .Case("and", AtomicRMWInst::And)
+          .Case("or", AtomicRMWInst::Or)
+          .Case("xor", AtomicRMWInst::Xor)
+          .Case("min", AtomicRMWInst::Min)
+          .Case("max", AtomicRMWInst::Max)
+          .Case("inc", AtomicRMWInst::UIncWrap)
+          .Case("dec", AtomicRMWInst::UDecWrap)
+          .Default(AtomicRMWInst::Xchg);
   return B.CreateAtomicRMW(Kind, Pointer, Operand, {}, Relaxed);
 }
 
@@ -105,8 +105,9 @@ Error cpu::placeVariables(Lowering &State, Module &M) {
 
   uint64_t SharedEnd = WindowStart, ConstantEnd = WindowStart;
   for (GlobalVariable &G : M.globals()) {
-    unsigned Space = Lowering::isWindowed(G.getAddressSpace()) ? G.getAddressSpace()
-                                                     : unsigned(GlobalSpace);
+    unsigned Space = Lowering::isWindowed(G.getAddressSpace())
+                         ? G.getAddressSpace()
+                         : unsigned(GlobalSpace);
     State.Variables[&G] = Result.Variables.size();
     ModuleVariable &Next = Result.Variables.emplace_back();
     Next.Symbol = G.getName();
@@ -235,7 +236,8 @@ public:
     uint64_t Address =
         State.Result.Variables[Found->second].Begin + Offset.getSExtValue();
     return ConstantExpr::getIntToPtr(
-        ConstantInt::get(DL.getIntPtrType(V->getType()), Address), V->getType());
+        ConstantInt::get(DL.getIntPtrType(V->getType()), Address),
+        V->getType());
   }
 
 private:
@@ -255,7 +257,8 @@ void cpu::lowerAddressSpaces(Lowering &State, Module &M) {
   SmallVector<GlobalVariable *> Variables(make_pointer_range(M.globals()));
   CastFolder Folder(State, M.getDataLayout());
   for (auto [G, Place] : zip(Variables, State.Result.Variables)) {
-    if (Place.Reach.Space == SharedSpace || G->getInitializer()->isNullValue() ||
+    if (Place.Reach.Space == SharedSpace ||
+        G->getInitializer()->isNullValue() ||
         isa<UndefValue>(G->getInitializer()))
       continue;
     ValueToValueMapTy Same;

@@ -85,10 +85,10 @@ Value *TargetCall::lowerBarrier() {
                                    : BarrierKind::Sync;
   State.Suspending.insert(Call.getFunction());
   Value *Zero = B.getInt32(0);
-  return unpack(State.call(B, runtime::barrier, State.thread(B),
-                           &State.addSite(Call), Kind, Operands[0],
-                           has("count") ? Operands[1] : Zero,
-                           has("red") ? Operands.back() : Zero, has("aligned")));
+  return unpack(
+      State.call(B, runtime::barrier, State.thread(B), &State.addSite(Call),
+                 Kind, Operands[0], has("count") ? Operands[1] : Zero,
+                 has("red") ? Operands.back() : Zero, has("aligned")));
 }
 
 Value *TargetCall::unpack(Value *Result) {
@@ -167,7 +167,8 @@ Value *TargetCall::lower() {
                          .Case("const", ConstantSpace)
                          .Case("local", LocalSpace)
                          .Default(GlobalSpace);
-    return B.CreateICmpEQ(State.call(B, runtime::spaceOfAddress, State.thread(B),
+    return B.CreateICmpEQ(State.call(B, runtime::spaceOfAddress,
+                                     State.thread(B),
                                      State.addressOf(B, Operands[0])),
                           B.getInt32(Space));
   }
@@ -204,8 +205,9 @@ static void checkAssumption(Lowering &State, AssumeInst &Call) {
     if (Fact.getTagName() != "align" || Fact.Inputs.size() != 2)
       continue;
     Value *Alignment = B.CreateZExtOrTrunc(Fact.Inputs[1], B.getInt64Ty());
-    Holds = B.CreateAnd(Holds, B.CreateIsNull(B.CreateURem(
-                                   State.addressOf(B, Fact.Inputs[0]), Alignment)));
+    Holds =
+        B.CreateAnd(Holds, B.CreateIsNull(B.CreateURem(
+                               State.addressOf(B, Fact.Inputs[0]), Alignment)));
   }
   State.require(Call, Holds, "what the code assumes here is false");
 }
@@ -262,7 +264,8 @@ static void lowerCall(Lowering &State, CallInst &Call) {
 
   Builder B(&Call);
   StringRef Name = Callee->getName();
-  if (StringRef Rest = Name; Callee->isIntrinsic() && Rest.consume_front("llvm.nvvm.")) {
+  if (StringRef Rest = Name;
+      Callee->isIntrinsic() && Rest.consume_front("llvm.nvvm.")) {
     if (Value *Result = TargetCall(State, Call, Rest).lower())
       return replace(Call, Result);
     return State.refuse(Call, describeIntrinsic(Name));
@@ -276,8 +279,8 @@ static void lowerCall(Lowering &State, CallInst &Call) {
                             B.getPtrTy());
   };
   if (Name == "vprintf" && Call.arg_size() == 2)
-    return replace(Call, State.call(B, runtime::print, State.thread(B), Text(0),
-                                    Text(1)));
+    return replace(
+        Call, State.call(B, runtime::print, State.thread(B), Text(0), Text(1)));
   if (Name == "__assertfail" && Call.arg_size() == 5)
     return replace(Call, State.call(B, runtime::failAssertion, State.thread(B),
                                     &State.addSite(Call), Text(0)));
@@ -294,10 +297,11 @@ static void guardDivision(Lowering &State, Instruction &I) {
   Type *Type = I.getType();
   Value *Traps = B.CreateIsNull(Divisor);
   if (State.Options.Checks)
-    State.require(I,
-                  B.CreateNot(Type->isVectorTy() ? B.CreateOrReduce(Traps) : Traps),
-                  "integer division by zero");
-  if (I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::SRem) {
+    State.require(
+        I, B.CreateNot(Type->isVectorTy() ? B.CreateOrReduce(Traps) : Traps),
+        "integer division by zero");
+  if (I.getOpcode() == Instruction::SDiv ||
+      I.getOpcode() == Instruction::SRem) {
     Constant *Least = ConstantInt::get(
         Type, APInt::getSignedMinValue(Type->getScalarSizeInBits()));
     Traps = B.CreateOr(
@@ -345,7 +349,8 @@ static void lowerInstruction(Lowering &State, Instruction &I) {
     Type *Wide = I.getType()->getWithNewBitWidth(
         std::max(I.getType()->getScalarSizeInBits(), 32u));
     Value *Result = B.CreateIntrinsic(
-        Wide, isa<FPToSIInst>(I) ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat,
+        Wide,
+        isa<FPToSIInst>(I) ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat,
         I.getOperand(0));
     replace(I, B.CreateTrunc(Result, I.getType()));
   } else if (isa<UnreachableInst>(I)) {
@@ -353,7 +358,8 @@ static void lowerInstruction(Lowering &State, Instruction &I) {
   } else if (auto *Branch = dyn_cast<BranchInst>(&I);
              Branch && Branch->isConditional() &&
              Branch->hasMetadata(GuardMetadata)) {
-    State.call(B, runtime::noteGuard, State.thread(B), Branch->getCondition());
+    State.call(B, runtime::noteGuard, State.thread(B),
+               B.CreateXor(Branch->getCondition(), !isFastWhenTrue(*Branch)));
   }
 }
 

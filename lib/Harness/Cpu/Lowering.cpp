@@ -96,7 +96,8 @@ static void prune(Module &M, ArrayRef<std::string> Entries) {
       G->eraseFromParent();
   for (Function &F : M) {
     F.setComdat(nullptr);
-    StringRef Original = F.getFnAttribute(VariantOfAttribute).getValueAsString();
+    StringRef Original =
+        F.getFnAttribute(VariantOfAttribute).getValueAsString();
     bool IsWanted =
         is_contained(Entries, F.getName()) || is_contained(Entries, Original);
     if (!F.isDeclaration())
@@ -178,8 +179,9 @@ static Expected<KernelLayout> layOutKernel(Lowering &State, const Reach &From) {
   KernelLayout Kernel;
   Kernel.MaxThreads = threadBound(*From.Kernel);
   DenseMap<const Function *, bool> IsOpen;
-  Kernel.StackBytes = From.LocalBytes +
-                      (mayRecurse(*From.Kernel, IsOpen) ? RecursionStackBytes : 0);
+  Kernel.StackBytes =
+      From.LocalBytes +
+      (mayRecurse(*From.Kernel, IsOpen) ? RecursionStackBytes : 0);
   for (Constant *Next : From.Constants) {
     if (auto *F = dyn_cast<Function>(Next)) {
       Kernel.NeedsFibers |= State.Suspending.contains(F);
@@ -213,9 +215,9 @@ static Expected<KernelLayout> layOutKernel(Lowering &State, const Reach &From) {
 /// Makes `void Symbol(void **Parameters)`, which calls \p Kernel.
 static void addEntry(Function &Kernel, StringRef Symbol) {
   Builder B(Kernel.getContext());
-  Function *Entry =
-      Function::Create(FunctionType::get(B.getVoidTy(), B.getPtrTy(), false),
-                       GlobalValue::ExternalLinkage, Symbol, Kernel.getParent());
+  Function *Entry = Function::Create(
+      FunctionType::get(B.getVoidTy(), B.getPtrTy(), false),
+      GlobalValue::ExternalLinkage, Symbol, Kernel.getParent());
   B.SetInsertPoint(BasicBlock::Create(Kernel.getContext(), "", Entry));
   SmallVector<Value *> Arguments;
   for (Argument &Parameter : Kernel.args()) {

@@ -50,8 +50,8 @@ Objects::Objects(const Layout &Module, const KernelLayout &Kernel,
     for (const Pointer &P : Bound.Pointers)
       if (P.Target == Index)
         Users.push_back(&P);
-    bool IsContested =
-        Users.size() > 1 && any_of(Users, [](auto *P) { return P->IsRestrict; });
+    bool IsContested = Users.size() > 1 &&
+                       any_of(Users, [](auto *P) { return P->IsRestrict; });
     Extent Whole{"buffer '" + Next.Name + "'", GlobalSpace, Next.Data.size()};
     if (Users.size() == 1) {
       Whole.Name = Users.front()->Description;
@@ -59,7 +59,7 @@ Objects::Objects(const Layout &Module, const KernelLayout &Kernel,
     }
     Whole.Bytes = ByBuffer[Index] = addHistory(
         Addresses[Index], Whole.Size, OfTraffic, Checks && IsContested,
- RefuseRaces ? Next.Data.type().Size : 0);
+        RefuseRaces ? Next.Data.type().Size : 0);
     Absolute.push_back(add(Addresses[Index], std::move(Whole)));
   }
 

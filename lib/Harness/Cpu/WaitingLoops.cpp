@@ -88,9 +88,9 @@ static bool findInputs(const Loop &L, InstructionSet &Observed) {
 static void observe(Lowering &State, Builder &B, Value *V) {
   Type *Type = V->getType();
   if (Type->isAggregateType()) {
-    for (unsigned Index : seq<unsigned>(Type->isStructTy()
-                                            ? Type->getStructNumElements()
-                                            : Type->getArrayNumElements()))
+    for (unsigned Index :
+         seq<unsigned>(Type->isStructTy() ? Type->getStructNumElements()
+                                          : Type->getArrayNumElements()))
       observe(State, B, B.CreateExtractValue(V, Index));
     return;
   }

@@ -46,7 +46,8 @@ static Index operator*(Index A, Index Factor) {
 /// An expression whose value is in [0, Limit), or zero.
 static Index below(std::string Text, Index Limit) {
   return {std::move(Text), [=](const Sizes &Now) {
-            return Interval{0, std::max<int64_t>(Limit.Bounds(Now).High - 1, 0)};
+            return Interval{0,
+                            std::max<int64_t>(Limit.Bounds(Now).High - 1, 0)};
           }};
 }
 
@@ -145,8 +146,9 @@ Index Expressions::lineIndex() {
   case 9:
     return below(Variable.Name + " % d", sizeOf(Variable));
   case 10:
-    return below(cat({"(", Variable.Name, " > 0 ? ", Variable.Name, " - 1 : 0)"}),
-                 sizeOf(Variable));
+    return below(
+        cat({"(", Variable.Name, " > 0 ? ", Variable.Name, " - 1 : 0)"}),
+        sizeOf(Variable));
   case 11:
     return below("(I)" + element(helperArray(ArrayPlan::Gather), Plain),
                  sizeOf(P));
@@ -162,7 +164,8 @@ Index Expressions::anyIndex() {
     return lineIndex();
 
   // Two different counters, most often with the innermost among them.
-  size_t First = Choose.percent(75) ? Scope.size() - 1 : Choose.below(Scope.size());
+  size_t First =
+      Choose.percent(75) ? Scope.size() - 1 : Choose.below(Scope.size());
   size_t Second = (First + 1 + Choose.below(Scope.size() - 1)) % Scope.size();
   if (Choose.percent(50))
     std::swap(First, Second);
@@ -191,7 +194,8 @@ Index Expressions::ownIndex(const Ownership &Owner, bool Earlier) {
     return Item;
 
   // Its elements are numbered by the innermost loop along P, if there is one.
-  auto Loop = find_if(reverse(Scope), [](auto &Next) { return Next.Along == P; });
+  auto Loop =
+      find_if(reverse(Scope), [](auto &Next) { return Next.Along == P; });
   Index Step = Loop == Scope.rend() ? constant(0) : indexOf(*Loop);
   if (Earlier && Loop != Scope.rend() && Loop->Low > 0)
     Step = Step - constant(Choose.between(1, Loop->Low));
@@ -208,9 +212,9 @@ std::string Expressions::ownElement(unsigned Output, bool Earlier) {
 std::string Expressions::load() {
   unsigned Input = anyArray(ArrayPlan::Input);
   // Reading as an output is written lets the two be one buffer without a race.
-  Index At = Choose.percent(25)
-                 ? ownIndex(Owners[anyArray(ArrayPlan::Output)], Choose.percent(30))
-                 : anyIndex();
+  Index At = Choose.percent(25) ? ownIndex(Owners[anyArray(ArrayPlan::Output)],
+                                           Choose.percent(30))
+                                : anyIndex();
   const ArrayPlan &Array = Kernel.Arrays[Input];
   if (Array.Width > 1 || Choose.percent(93))
     return "(V)" + element(Input, std::move(At));
@@ -249,9 +253,9 @@ std::string Expressions::condition() {
   if (Choose.percent(50))
     return cat({load(), Choose.oneOf({" < ", " > "}),
                 Main.isReal() ? "0.25f" : "100"});
-  return cat({anyCounter().Name,
-              Choose.oneOf({" % 3 != 0", " > 1", " != 5", " + 1 < nx", " < np",
-                            " % d == 0"})});
+  return cat(
+      {anyCounter().Name, Choose.oneOf({" % 3 != 0", " > 1", " != 5",
+                                        " + 1 < nx", " < np", " % d == 0"})});
 }
 
 std::string Expressions::value(unsigned Depth) {
@@ -277,10 +281,11 @@ std::string Expressions::value(unsigned Depth) {
                 itostr(Choose.between(1, 7)), ")"});
   case 4:
     if (!Main.isReal())
-      return cat({"(", Part(), Choose.oneOf({" ^ ", " & ", " | "}), Part(), ")"});
+      return cat(
+          {"(", Part(), Choose.oneOf({" ^ ", " & ", " | "}), Part(), ")"});
     [[fallthrough]];
   default:
-    return cat({"(", Part(), Choose.oneOf({" + ", " * ", " * ", " - "}), Part(),
-                ")"});
+    return cat(
+        {"(", Part(), Choose.oneOf({" + ", " * ", " * ", " - "}), Part(), ")"});
   }
 }

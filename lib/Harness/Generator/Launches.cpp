@@ -81,8 +81,14 @@ void LaunchWriter::chooseBlock() {
   } else {
     using Shape = std::pair<int64_t, int64_t>;
     std::tie(Block[Kernel.IsTransposed], Block[!Kernel.IsTransposed]) =
-        Choose.oneOf<Shape>(
-            {{16, 16}, {16, 16}, {32, 8}, {8, 8}, {8, 4}, {5, 3}, {32, 1}, {2, 2}});
+        Choose.oneOf<Shape>({{16, 16},
+                             {16, 16},
+                             {32, 8},
+                             {8, 8},
+                             {8, 4},
+                             {5, 3},
+                             {32, 1},
+                             {2, 2}});
   }
 }
 
@@ -91,7 +97,8 @@ void LaunchWriter::completeSizes() {
     Now.Count[Y] = 1;
   if (Kernel.Threads == Mapping::Exact)
     for (Dimension Axis : {X, Y})
-      Now.Count[Axis] = alignTo(std::max<int64_t>(Now.Count[Axis], 1), Block[Axis]);
+      Now.Count[Axis] =
+          alignTo(std::max<int64_t>(Now.Count[Axis], 1), Block[Axis]);
   for (auto [Pitch, Count, Extra] : zip(Now.Pitch, Now.Count, Padding)) {
     Pitch = std::max<int64_t>(Count, 1) + Extra;
     if (Extra == 4)
@@ -212,13 +219,15 @@ std::string LaunchWriter::buffers() {
     // The pointer to an array of indices is at the start of its buffer.
     std::string Contents = "random: " + Array.Type->Range.str();
     if (Array.Use == ArrayPlan::Gather)
-      Contents = formatv("random: [0, {0}]", std::max<int64_t>(Now.Count[P], 1));
+      Contents =
+          formatv("random: [0, {0}]", std::max<int64_t>(Now.Count[P], 1));
     else if (Array.Use == ArrayPlan::Permutation)
       Contents = formatv("ramp: [{0}, -1]", Now.Count[X] - 1);
     else if (Array.Use != ArrayPlan::Input && Array.Use != ArrayPlan::Output)
       Contents = formatv("ramp: [0, {0}]", SparseRow);
-    Entries.push_back(cat({Array.Name, ": {type: ", Array.Type->NumPyName.str(),
-                           ", shape: ", itostr(End + Shift), ", ", Contents, "}"}));
+    Entries.push_back(
+        cat({Array.Name, ": {type: ", Array.Type->NumPyName.str(),
+             ", shape: ", itostr(End + Shift), ", ", Contents, "}"}));
   }
   return "{" + join(Entries, ", ") + "}";
 }
@@ -242,10 +251,10 @@ std::string LaunchWriter::arguments() const {
   for (int64_t Size : concat<const int64_t>(Now.Count, Now.Pitch))
     Values.push_back(itostr(Size));
   Values.push_back(itostr(Now.Divisor));
-  Values.push_back(Kernel.IsSigned
-                       ? itostr(-Now.Back)
-                       : utostr(-Now.Back & maskTrailingOnes<uint64_t>(
-                                                Kernel.IndexBits)));
+  Values.push_back(
+      Kernel.IsSigned
+          ? itostr(-Now.Back)
+          : utostr(-Now.Back & maskTrailingOnes<uint64_t>(Kernel.IndexBits)));
   Values.push_back(Kernel.Arrays[0].Type->isReal() ? "0.7" : "3");
   return "[" + join(Values, ", ") + "]";
 }

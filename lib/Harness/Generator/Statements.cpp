@@ -126,8 +126,9 @@ std::string KernelWriter::loopHead(Counter &Variable, bool AlongP) {
     return Head("0", Choose.oneOf({" < ", " <= "}) + Outer.Name, "++");
   }
 
-  Variable.Along = AlongP ? P : LoopDepth ? Choose.oneOf({Q, Q, P})
-                                          : Choose.oneOf({P, P, P, Q, X});
+  Variable.Along = AlongP      ? P
+                   : LoopDepth ? Choose.oneOf({Q, Q, P})
+                               : Choose.oneOf({P, P, P, Q, X});
   std::string Size = Expressions::sizeName(*Variable.Along);
   switch (Choose.below(16)) {
   case 0:
@@ -177,13 +178,15 @@ void KernelWriter::writeLoop(function_ref<void()> Inside, bool AlongP) {
 }
 
 void KernelWriter::writeUpdate(const std::string &Target, unsigned Size) {
-  std::string Guard = Choose.percent(10) ? "if (" + Make.condition() + ") " : "";
+  std::string Guard =
+      Choose.percent(10) ? "if (" + Make.condition() + ") " : "";
   if (Choose.percent(80))
     line(cat({Guard, Target, Choose.oneOf({" += ", " += ", " -= "}),
               Make.value(Size), ";"}));
   else
-    line(cat({Guard, Target, " = (V)", Target,
-              Main.isReal() ? " * 0.5f + " : " * 3 + ", Make.value(Size), ";"}));
+    line(
+        cat({Guard, Target, " = (V)", Target,
+             Main.isReal() ? " * 0.5f + " : " * 3 + ", Make.value(Size), ";"}));
 }
 
 void KernelWriter::writeSumInMemory() {
@@ -214,7 +217,8 @@ void KernelWriter::writeSumInRegister() {
       line(anyOutput() + " = " + Sum + ";");
   });
   Make.Locals.push_back(Sum);
-  line(cat({anyOutput(), Choose.oneOf({" = ", " += ", " = alpha * "}), Sum, ";"}));
+  line(cat(
+      {anyOutput(), Choose.oneOf({" = ", " += ", " = alpha * "}), Sum, ";"}));
 }
 
 void KernelWriter::writeSparseRow() {
@@ -243,7 +247,8 @@ void KernelWriter::writePointerWalk() {
   const Counter Row = Make.Scope[Choose.below(Kernel.Rank)];
   Make.element(Input, Make.flatten(Make.indexOf(Row), {"", P}, true));
   Kernel.Nests.push_back({X, Y, P});
-  std::string Cursor = fresh("p"), Start = Array.Pointer + " + " + Row.Name + " * ldp";
+  std::string Cursor = fresh("p"),
+              Start = Array.Pointer + " + " + Row.Name + " * ldp";
   open(cat({"for (auto *", Cursor, " = ", Start, "; ", Cursor,
             Choose.oneOf({" != ", " < "}), Start, " + np; ++", Cursor, ")"}));
   line(cat({anyOutput(), " += (V)", Array.Width > 1 ? "" : "*", Cursor,
@@ -254,9 +259,8 @@ void KernelWriter::writePointerWalk() {
 void KernelWriter::writeLocalArray() {
   std::string Bins = fresh("bins");
   line("V " + Bins + "[4] = {};");
-  writeLoop([&] {
-    writeUpdate(Bins + "[" + Make.Scope.back().Name + " & 3]", 1);
-  });
+  writeLoop(
+      [&] { writeUpdate(Bins + "[" + Make.Scope.back().Name + " & 3]", 1); });
   line(cat({anyOutput(), " = ", Bins, "[0] + ", Bins, "[i & 3];"}));
 }
 
@@ -311,7 +315,8 @@ void KernelWriter::writeIndependentThreads() {
   bool IsInterior = Kernel.Threads == Mapping::Guarded && Choose.percent(20);
   std::vector<std::string> Inside;
   for (unsigned Axis : seq(Kernel.Rank)) {
-    std::string Name(1, "ij"[Axis]), Size = Expressions::sizeName(Dimension(Axis));
+    std::string Name(1, "ij"[Axis]),
+        Size = Expressions::sizeName(Dimension(Axis));
     std::string Part(1, "xy"[Axis ^ Kernel.IsTransposed]);
     std::string Place = cat({Choose.oneOf({"", "(I)"}), "blockIdx.", Part,
                              " * blockDim.", Part, " + threadIdx.", Part});
@@ -347,7 +352,8 @@ void KernelWriter::writeTiledSum(const std::string &Sum) {
   std::string Base = fresh("base"), Step = fresh("t");
   Counter Walk{fresh("k"), P};
   Kernel.Nests.push_back({X, P});
-  open(cat({"for (I ", Base, " = 0; ", Base, " < np; ", Base, " += blockDim.x)"}));
+  open(cat(
+      {"for (I ", Base, " = 0; ", Base, " < np; ", Base, " += blockDim.x)"}));
   line(cat({"I ", Walk.Name, " = ", Base, " + threadIdx.x;"}));
   line(cat({"if (", Walk.Name, " < np) tile[threadIdx.x] = (V)",
             Make.element(Make.anyArray(ArrayPlan::Input), Make.indexOf(Walk)),
@@ -369,9 +375,9 @@ void KernelWriter::writeTiledSum(const std::string &Sum) {
 void KernelWriter::writeExchange(const std::string &Sum) {
   switch (Choose.below(3)) {
   case 0:
-    return line(cat({Sum, " += __shfl_", Choose.oneOf({"xor", "down", "up"}),
-                     "_sync(~0u, ", Sum, ", ", itostr(Choose.between(1, 9)),
-                     ");"}));
+    return line(
+        cat({Sum, " += __shfl_", Choose.oneOf({"xor", "down", "up"}),
+             "_sync(~0u, ", Sum, ", ", itostr(Choose.between(1, 9)), ");"}));
   case 1:
     line("tile[threadIdx.x] = " + Sum + ";");
     line("__syncthreads();");
@@ -386,7 +392,8 @@ void KernelWriter::writeExchange(const std::string &Sum) {
     line("if (i < nx) " + Make.ownElement(Output) + " = " + Sum + ";");
     line("__syncthreads();");
     Make.Scope[0].Name = "(i ^ 1)";
-    line("if ((i ^ 1) < nx) " + Sum + " += (V)" + Make.ownElement(Output) + ";");
+    line("if ((i ^ 1) < nx) " + Sum + " += (V)" + Make.ownElement(Output) +
+         ";");
     Make.Scope[0].Name = "i";
     return line("__syncthreads();");
   }
@@ -420,22 +427,25 @@ std::string KernelWriter::signature(StringRef IndexType) const {
     std::string Type = Array.Type->Spelling.str();
     bool IsWritten =
         Array.Use == ArrayPlan::Output || Array.Use == ArrayPlan::Counter;
-    std::string Declaration = cat(
-        {IsWritten ? "" : "const ",
-         Array.Width == 4 ? "float4" : Array.Width == 2 ? "Pair<" + Type + ">" : Type,
-         Array.IsRestrict ? " *__restrict__ " : " *", Array.Name});
+    std::string Declaration =
+        cat({IsWritten ? "" : "const ",
+             Array.Width == 4   ? "float4"
+             : Array.Width == 2 ? "Pair<" + Type + ">"
+                                : Type,
+             Array.IsRestrict ? " *__restrict__ " : " *", Array.Name});
     if (Number < Kernel.Bundled)
       Members += " " + Declaration + ";";
     else
       Parameters += Declaration + ", ";
   }
-  std::string Text = cat({"using I = ", IndexType.str(), ";\nusing V = ",
-                          Main.Wide.str(), ";\n"});
+  std::string Text = cat(
+      {"using I = ", IndexType.str(), ";\nusing V = ", Main.Wide.str(), ";\n"});
   if (Kernel.Bundled)
     Text += "struct Bundle { short tag;" + Members + " };\n";
-  return Text + "__global__ void kernel(" + (Kernel.Bundled ? "Bundle s, " : "") +
-         Parameters +
-         "\n    I nx, I ny, I np, I nq, I ldx, I ldy, I ldp, I ldq, I d, I back, "
+  return Text + "__global__ void kernel(" +
+         (Kernel.Bundled ? "Bundle s, " : "") + Parameters +
+         "\n    I nx, I ny, I np, I nq, I ldx, I ldy, I ldp, I ldq, I d, I "
+         "back, "
          "V alpha)";
 }
 
