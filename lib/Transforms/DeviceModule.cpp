@@ -14,14 +14,16 @@ using namespace llvm;
 using namespace cudaclang;
 
 static std::string deviceLayout(bool ShortPointers) {
-  return Triple(DeviceTriple)
-      .computeDataLayout(ShortPointers ? "shortptr" : "");
+  std::string Layout = Triple(DeviceTriple).computeDataLayout();
+  return ShortPointers
+             ? Layout.insert(Layout.find('-'), "-p3:32:32-p4:32:32-p7:32:32")
+             : Layout;
 }
 
 /// Whether the size of \p T depends on the choice of short pointers.
 static bool holdsShortPointer(Type *T) {
   if (T->isPointerTy())
-    return is_contained({SharedSpace, ConstantSpace, LocalSpace, ClusterSpace},
+    return is_contained({SharedSpace, ConstantSpace, ClusterSpace},
                         T->getPointerAddressSpace());
   return any_of(T->subtypes(), holdsShortPointer);
 }

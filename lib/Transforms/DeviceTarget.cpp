@@ -1,7 +1,6 @@
 //===- DeviceTarget.cpp - From device IR to PTX for one architecture ------===//
 
 #include "cudaclang/Transforms/DeviceTarget.h"
-#include "cudaclang/Analysis/NVPTX.h"
 #include "cudaclang/Support/Remarks.h"
 #include "cudaclang/Transforms/DeviceModule.h"
 #include "cudaclang/Transforms/Numerics/ScopedAtomics.h"
@@ -12,10 +11,8 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
-#include <mutex>
 
 using namespace llvm;
 using namespace cudaclang;
@@ -35,21 +32,6 @@ static const Target &backend() {
   return *NVPTX;
 }
 
-static std::unique_ptr<TargetMachine> createMachine(StringRef Arch,
-                                                    StringRef Features,
-                                                    CodeGenOptLevel Level,
-                                                    bool ShortPointers) {
-  // The back end takes the pointer width from a global option, which only its
-  // constructor reads.
-  static std::mutex OptionLock;
-  std::lock_guard Guard(OptionLock);
-  *static_cast<cl::opt<bool> *>(
-      cl::getRegisteredOptions().lookup("nvptx-short-ptr")) = ShortPointers;
-  return std::unique_ptr<TargetMachine>(backend().createTargetMachine(
-      Triple(DeviceTriple), Arch, Features, TargetOptions(), std::nullopt,
-      std::nullopt, Level));
-}
-
 Expected<DeviceTarget> DeviceTarget::create(StringRef Arch, unsigned PTXVersion,
                                             CodeGenOptLevel Level) {
   std::unique_ptr<MCSubtargetInfo> Known(
@@ -57,19 +39,38 @@ Expected<DeviceTarget> DeviceTarget::create(StringRef Arch, unsigned PTXVersion,
   if (!Known->isCPUStringValid(Arch))
     return createStringError("unknown GPU architecture '" + Arch + "'");
   DeviceTarget Result;
-  Result.ShortPointers = createMachine(Arch, "+ptx" + utostr(PTXVersion), Level,
-                                       /*ShortPointers=*/true);
+  Result.Machine.reset(backend().createTargetMachine(Triple(DeviceTriple), Arch, "+ptx" + utostr(PTXVersion), TargetOptions(), std::nullopt, std::nullopt, Level));
   return Result;
 }
 
 TargetMachine &DeviceTarget::machine(const Module &M) const {
-  if (M.getDataLayout().getPointerSizeInBits(SharedSpace) == 32)
-    return *ShortPointers;
-  if (!LongPointers)
-    LongPointers = createMachine(
-        ShortPointers->getTargetCPU(), ShortPointers->getTargetFeatureString(),
-        ShortPointers->getOptLevel(), /*ShortPointers=*/false);
-  return *LongPointers;
+  // The back end honours the width of each space's pointers, but its only switch
+  // for them is a process-wide one that also narrows local pointers, which it
+  // then miscompiles in by-value calls.
+  struct Layout : TargetMachine {
+    static DataLayout &of(TargetMachine &Machine) {
+      return const_cast<DataLayout &>(Machine.*&Layout::DL);
+    }
+  };
+  Layout::of(*Machine) = M.getDataLayout();
+  return *Machine;
+}
+
+/// ptxas reads octal escapes in a file name, but not the \" that LLVM writes.
+static std::string escapeFileNames(StringRef PTX) {
+  if (!PTX.contains("\\\""))
+    return PTX.str();
+  std::string Result;
+  for (StringRef Line : split(PTX.rtrim('\n'), '\n')) {
+    bool NamesFile = Line.ltrim().starts_with(".file");
+    for (size_t Index = 0; Index < Line.size(); ++Index) {
+      Result += Line[Index];
+      if (NamesFile && Line[Index] == '\\' && ++Index < Line.size())
+        Result += Line[Index] == '"' ? "042" : Line.substr(Index, 1);
+    }
+    Result += '\n';
+  }
+  return Result;
 }
 
 Error DeviceTarget::optimize(Module &M, const PipelineOptions &Options) const {
@@ -123,5 +124,5 @@ Expected<std::string> DeviceTarget::emitPTX(Module &M) const {
   Passes.run(M);
   if (Error E = checkDiagnostics(M.getContext()))
     return E;
-  return std::string(Text);
+  return escapeFileNames(Text);
 }

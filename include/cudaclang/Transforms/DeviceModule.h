@@ -22,7 +22,7 @@ llvm::Expected<std::unique_ptr<llvm::Module>>
 readDeviceModule(llvm::StringRef Path, llvm::LLVMContext &Context);
 
 /// Gives \p M our triple and data layout, or refuses it if it was made for
-/// another target. Shared, constant and local pointers become 32 bits wide,
+/// another target. Shared and constant pointers become 32 bits wide,
 /// unless \p M keeps 64-bit ones in memory or passes them to other code.
 llvm::Error adoptDeviceModule(llvm::Module &M);
 

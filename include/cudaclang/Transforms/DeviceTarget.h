@@ -39,15 +39,13 @@ public:
   /// Generates code. \p M is good for nothing afterwards.
   llvm::Expected<std::string> emitPTX(llvm::Module &M) const;
 
-  /// The back end that suits the data layout of \p M.
+  /// The back end, set to the data layout of \p M.
   llvm::TargetMachine &machine(const llvm::Module &M) const;
 
 private:
   DeviceTarget() = default;
 
-  std::unique_ptr<llvm::TargetMachine> ShortPointers;
-  /// Made for the rare module that needs it.
-  mutable std::unique_ptr<llvm::TargetMachine> LongPointers;
+  std::unique_ptr<llvm::TargetMachine> Machine;
 };
 
 } // namespace cudaclang
