@@ -71,6 +71,27 @@ SyncKind cudaclang::classifySync(const Instruction &I) {
   return Pure ? SyncKind::None : SyncKind::Call;
 }
 
+bool cudaclang::mayAcquire(const Instruction &I) {
+  if (const auto *Load = dyn_cast<LoadInst>(&I))
+    return isAcquireOrStronger(Load->getOrdering());
+  if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    return isAcquireOrStronger(Update->getOrdering());
+  if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
+    return isAcquireOrStronger(Exchange->getMergedOrdering());
+  SyncKind Kind = classifySync(I);
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call || !ordersMemory(Kind) || Kind == SyncKind::Call)
+    return Kind == SyncKind::Fence || Kind == SyncKind::Call;
+  // Intrinsics are named after their instructions.
+  StringRef Text =
+      Call->isInlineAsm()
+          ? cast<InlineAsm>(Call->getCalledOperand())->getAsmString()
+          : Call->getCalledFunction()->getName();
+  static constexpr StringLiteral Words[] = {"acq",   "call",    "cluster",
+                                            "fence", "griddep", "membar"};
+  return any_of(Words, [&](StringRef Word) { return Text.contains(Word); });
+}
+
 StringRef cudaclang::describe(SyncKind Kind) {
   switch (Kind) {
   case SyncKind::None:

@@ -1,6 +1,7 @@
 cudaclang_add_library(cudaclangTransforms
   DeviceModule.cpp
   DeviceTarget.cpp
+  Families.cpp
   PassNames.cpp
   Pipeline.cpp
   LINK cudaclangAnalysis cudaclangSupport)

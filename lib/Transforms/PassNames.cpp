@@ -28,6 +28,8 @@ static bool applyParameter(StringRef Parameter, PipelineOptions &Options) {
     Options.LibDevice = Value;
   else if (Key == "fast-paths" && parseFastPathLevel(Value))
     Options.FastPaths.Level = *parseFastPathLevel(Value);
+  else if (parseSpaceName(Key) && !Value.empty())
+    Options.Spaces[Value] = *parseSpaceName(Key);
   else
     return false;
   return true;

@@ -60,6 +60,12 @@ inline bool isRestrict(const llvm::Argument &Parameter) {
           Parameter.hasAttribute(RestrictAttribute));
 }
 
+/// Whether \p V is such a parameter.
+inline bool isRestrictParameter(const llvm::Value *V) {
+  const auto *Parameter = llvm::dyn_cast<llvm::Argument>(V);
+  return Parameter && isRestrict(*Parameter);
+}
+
 } // namespace cudaclang
 
 #endif // CUDACLANG_ANALYSIS_NVPTX_H

@@ -47,6 +47,10 @@ inline bool ordersMemory(SyncKind Kind) {
   return Kind != SyncKind::None && Kind != SyncKind::WarpExchange;
 }
 
+/// Whether \p I may make the writes of another block or kernel visible, as a
+/// fence does and a block's barrier does not. Any call that orders memory may.
+bool mayAcquire(const llvm::Instruction &I);
+
 /// A noun phrase for remarks, like "a barrier".
 llvm::StringRef describe(SyncKind Kind);
 

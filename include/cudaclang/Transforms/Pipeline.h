@@ -3,6 +3,7 @@
 #ifndef CUDACLANG_TRANSFORMS_PIPELINE_H
 #define CUDACLANG_TRANSFORMS_PIPELINE_H
 
+#include "cudaclang/Transforms/AddressSpaces/PlaceGlobals.h"
 #include "cudaclang/Transforms/FastPaths/Options.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Passes/OptimizationLevel.h"
@@ -24,6 +25,8 @@ struct PipelineOptions {
   bool FuseMultiplyAdd = true;
   /// Whether other device code may be linked with this module, as with -rdc.
   bool Relocatable = false;
+  /// Where variables that the front end left in address space 0 belong.
+  Placements Spaces;
 };
 
 /// The whole pipeline for one device module, LLVM's passes included.

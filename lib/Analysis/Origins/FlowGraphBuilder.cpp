@@ -2,13 +2,9 @@
 
 #include "FlowGraphBuilder.h"
 
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
-#include <numeric>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -258,26 +254,6 @@ void FlowGraphBuilder::addParameter(const Argument &Parameter,
 // Instructions
 //===----------------------------------------------------------------------===//
 
-static Offsets offsetsOf(const GEPOperator &GEP, const DataLayout &Layout) {
-  SmallMapVector<Value *, APInt, 4> Variable;
-  APInt Fixed(Layout.getIndexSizeInBits(GEP.getPointerAddressSpace()), 0);
-  if (GEP.getType()->isVectorTy() ||
-      !GEP.collectOffset(Layout, Fixed.getBitWidth(), Variable, Fixed))
-    return Offsets::any();
-  Offsets Total = Offsets::exactly(Fixed.getSExtValue());
-  for (auto &[Index, Scale] : Variable) {
-    if (Scale.abs().ugt(Offsets::Limit))
-      return Offsets::any();
-    // An index that wraps keeps only the factors of two.
-    int64_t Stride = GEP.isInBounds()
-                         ? Scale.abs().getSExtValue()
-                         : std::gcd(Scale.getSExtValue(), Offsets::Limit);
-    Total =
-        Total + Offsets{0, Stride, GEP.isInBounds() && GEP.hasNoUnsignedWrap()};
-  }
-  return Total;
-}
-
 /// A mask may round an address down, take its remainder, or do neither.
 void FlowGraphBuilder::addMask(const Operator &And) {
   for (unsigned Side : {1, 0}) {
@@ -304,7 +280,7 @@ void FlowGraphBuilder::addOperator(const Operator &Op) {
     if (isa<ConstantPointerNull>(Op.getOperand(0)))
       break;
     return Graph.addEdge({Edge::Copy, nodeOf(&Op), Operand(0), 0,
-                          offsetsOf(cast<GEPOperator>(Op), Layout)});
+                          Offsets::of(cast<GEPOperator>(Op), Layout)});
   case Instruction::PtrToInt:
     // Only these numbers are also generic addresses.
     if (spaceOf(Op.getOperand(0)) > GlobalSpace ||

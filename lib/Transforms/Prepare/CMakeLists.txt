@@ -1,3 +1,4 @@
 target_sources(cudaclangTransforms PRIVATE
   Internalize.cpp
+  LegalizeNames.cpp
   LinkLibDevice.cpp)

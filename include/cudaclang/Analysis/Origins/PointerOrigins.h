@@ -32,7 +32,7 @@ public:
   /// ones are objects.
   explicit PointerOrigins(const llvm::Module &M);
   /// Analyses \p F alone. Every pointer parameter is an object, and every
-  /// callee is unknown.
+  /// callee is unknown. Only sources are meaningful then, not spaces.
   explicit PointerOrigins(const llvm::Function &F);
   ~PointerOrigins();
 

@@ -10,6 +10,7 @@
 
 #include "cudaclang/Analysis/NVPTX.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/IR/Operator.h"
 #include <cstdint>
 #include <optional>
 
@@ -70,6 +71,10 @@ struct Offsets {
   static Offsets exactly(int64_t Offset) {
     return Offset < -Limit || Offset > Limit ? any() : Offsets{Offset};
   }
+
+  /// What \p GEP may add to its pointer.
+  static Offsets of(const llvm::GEPOperator &GEP,
+                    const llvm::DataLayout &Layout);
 
   Offsets operator+(const Offsets &Other) const;
   bool operator==(const Offsets &Other) const {

@@ -1,0 +1,4 @@
+target_sources(cudaclangTransforms PRIVATE
+  AlignShared.cpp
+  LinearAddress.cpp
+  SplitGEP.cpp)
