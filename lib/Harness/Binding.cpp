@@ -435,13 +435,16 @@ Error Binder::bindVariables(ArrayRef<Variable> Variables) {
     }
 
   for (const Variable &Next : Variables) {
+    // An address in the module differs from one build or run to the next.
+    const Node *Given = From.Globals.find(Next.Name);
+    if (!Given && containsPointer(Next.Type))
+      continue;
     std::optional<ElementType> Type = uniformType(Next.Type);
     if (!Type || Type->Size > sizeof(uint64_t))
       Type = ElementType{ElementType::Record, 1};
     Expected<Array> Data = Array::create(*Type, Next.Type.Size / Type->Size);
     if (!Data)
       return within("variable '" + Next.Name + "'", Data.takeError());
-    const Node *Given = From.Globals.find(Next.Name);
     unsigned Index = To.Buffers.size();
     To.Buffers.push_back(
         {Next.Name, std::move(*Data), Next.Symbol, Given != nullptr});

@@ -50,6 +50,15 @@ std::optional<ElementType> harness::uniformType(const SignatureType &Type) {
   return Common;
 }
 
+bool harness::containsPointer(const SignatureType &Type) {
+  if (Type.Kind == Category::Array)
+    return containsPointer(*Type.Element);
+  return Type.Kind == Category::Pointer ||
+         any_of(Type.Fields, [](const SignatureField &Field) {
+           return containsPointer(Field.Type);
+         });
+}
+
 bool harness::holds(const ElementType &Given, const SignatureType &Wanted) {
   if (Given.Kind == ElementType::Record)
     return Given.Size == 1 || Given.Size == Wanted.Size || Wanted.Size == 0 ||

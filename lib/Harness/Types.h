@@ -17,6 +17,8 @@ bool isSignless(const SignatureType &Type);
 /// The type of every number in \p Type, if it holds one kind and nothing else.
 std::optional<ElementType> uniformType(const SignatureType &Type);
 
+bool containsPointer(const SignatureType &Type);
+
 /// Whether an array of \p Given may be passed as an array of \p Wanted.
 bool holds(const ElementType &Given, const SignatureType &Wanted);
 

@@ -181,15 +181,12 @@ Expected<std::unique_ptr<Program>> DeviceCode::forCpu(ArrayRef<Launch> Launches,
 Expected<Package> DeviceCode::pack() {
   Package Result;
   Result.Module = Names;
+  Expected<DeviceTarget> Target = DeviceTarget::create(Options.Arch, PTXVersion);
+  if (!Target)
+    return Target.takeError();
   for (Build Which : {Build::Optimized, Build::Unoptimized}) {
-    bool IsOptimized = Which == Build::Optimized;
-    if (!IsOptimized && !Options.FixContraction)
+    if (Which == Build::Unoptimized && !Options.FixContraction)
       break;
-    Expected<DeviceTarget> Target = DeviceTarget::create(
-        Options.Arch, PTXVersion,
-        IsOptimized ? CodeGenOptLevel::Aggressive : CodeGenOptLevel::None);
-    if (!Target)
-      return Target.takeError();
     Expected<std::unique_ptr<Module>> M = build(Which);
     if (!M)
       return M.takeError();

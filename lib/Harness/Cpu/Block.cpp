@@ -176,10 +176,19 @@ void Thread::suspend(State Why, const Site *Where) {
   Owner->Scheduler = fibers::jump_fcontext(Owner->Scheduler, nullptr).fctx;
 }
 
+/// Names \p Where, which \p Self has reached.
+static std::string locate(const Thread &Self, const Site *Where) {
+  if (!Where || !Where->IsInHeader || !Self.Caller)
+    return Where ? Where->Location : "";
+  return Self.Caller->Location +
+         (Where->Location.empty() ? "" : " (in " + Where->Location + ")");
+}
+
 void Block::setFault(const Thread &Culprit, const Site *Where,
                      const Twine &Problem) {
-  if (Where && !Where->Location.empty())
-    Fault = Where->Location + ": ";
+  Fault = locate(Culprit, Where);
+  if (!Fault.empty())
+    Fault += ": ";
   Fault += formatv("block {0}, thread {1}: {2}", toString(Culprit.BlockIndex),
                    toString(Culprit.ThreadIndex), Problem);
 }
@@ -195,8 +204,8 @@ static std::string whereabouts(const Thread &Other) {
   std::string Name = "thread " + toString(Other.ThreadIndex);
   if (Other.Status == Thread::Exited)
     return Name + " has returned";
-  StringRef Where = Other.At ? StringRef(Other.At->Location) : "";
-  return Name + " waits " + (Where.empty() ? "elsewhere" : "at " + Where.str());
+  std::string Where = locate(Other, Other.At);
+  return Name + " waits " + (Where.empty() ? "elsewhere" : "at " + Where);
 }
 
 void Block::completeBarrier(unsigned Number) {

@@ -241,6 +241,10 @@ static void findUsedBytes(const LoadInst &Load, uint64_t Size, Site &At) {
 }
 
 void AccessChecker::passOrigins(CallBase &Call) {
+  Builder B(&Call);
+  if (const Site &At = State.addSite(Call); !At.IsInHeader)
+    B.CreateStore(Lowering::hostPointer(B, &At),
+                  State.threadField(B, offsetof(ThreadState, Caller)));
   for (auto [Index, Operand] : enumerate(Call.args())) {
     if (!Operand->getType()->isPointerTy())
       continue;
@@ -248,7 +252,6 @@ void AccessChecker::passOrigins(CallBase &Call) {
       check(Call, Site::Load, Operand, Call.getParamByValType(Index), Align());
     } else if (Index < ThreadState::PassedOrigins) {
       Value *From = originOf(Operand);
-      Builder B(&Call);
       B.CreateStore(From, argumentOriginField(B, Index));
     }
   }

@@ -49,28 +49,26 @@ Value *Lowering::threadField(Builder &B, uint64_t Offset) {
 }
 
 static std::string describe(const DILocation &Place) {
-  return formatv("{0}:{1}:{2}", Place.getFilename(), Place.getLine(),
-                 Place.getColumn());
-}
-
-/// Names the line of the user's file, which for code inlined from a header is
-/// that of the call.
-static std::string locationOf(const Instruction &I) {
-  const DILocation *Inner = I.getDebugLoc();
-  const DISubprogram *Function = I.getFunction()->getSubprogram();
-  if (!Inner || !Function)
-    return "";
-  for (const DILocation *Place = Inner; Place; Place = Place->getInlinedAt())
-    if (Place->getLine() && Place->getFilename() == Function->getFilename())
-      return Place == Inner || !Inner->getLine()
-                 ? describe(*Place)
-                 : describe(*Place) + " (in " + describe(*Inner) + ")";
-  return formatv("{0}:{1}", Function->getFilename(), Function->getLine());
+  // A name is relative to where the compiler ran, unless it says otherwise.
+  StringRef Folder = Place.getDirectory();
+  const DICompileUnit *Unit = Place.getScope()->getSubprogram()->getUnit();
+  std::string File = resolvePath(
+      Unit && Folder == Unit->getDirectory() ? "" : Folder, Place.getFilename());
+  if (!Place.getLine())
+    return File + ":" + utostr(Place.getScope()->getSubprogram()->getLine());
+  return formatv("{0}:{1}:{2}", File, Place.getLine(), Place.getColumn());
 }
 
 Site &Lowering::addSite(const Instruction &I) {
   Site &New = Result.Sites.emplace_back();
-  New.Location = locationOf(I);
+  const DILocation *Inner = I.getDebugLoc(), *Place = Inner;
+  while (Place && !KernelFiles.contains(Place->getFile()))
+    Place = Place->getInlinedAt();
+  New.IsInHeader = !Place;
+  if (Inner)
+    New.Location = describe(*Inner);
+  if (Place && Place != Inner)
+    New.Location = describe(*Place) + " (in " + New.Location + ")";
   return New;
 }
 
@@ -82,7 +80,7 @@ void Lowering::require(Instruction &I, Value *Holds, const char *Problem) {
 void Lowering::refuse(const Instruction &I, const Twine &What) {
   if (!Refusal.empty())
     return;
-  std::string Where = locationOf(I);
+  std::string Where = addSite(I).Location;
   Refusal = formatv("{0}{1}the CPU back end cannot run {2}, which '{3}' uses",
                     Where, Where.empty() ? "" : ": ", What,
                     sourceName(I.getFunction()->getName()));
@@ -266,12 +264,15 @@ static void retarget(Module &M) {
 Error cpu::lowerModule(Module &M, const CpuOptions &Options, Layout &Result) {
   prune(M, Options.Entries);
   exposeAccesses(M);
+  Lowering State(Options, Result);
   std::vector<Reach> Kernels;
   for (Function &F : M)
-    if (isKernel(F) && !F.isDeclaration())
+    if (isKernel(F) && !F.isDeclaration()) {
       Kernels.emplace_back(F);
+      if (const DISubprogram *Source = F.getSubprogram())
+        State.KernelFiles.insert(Source->getFile());
+    }
 
-  Lowering State(Options, Result);
   if (Error E = placeVariables(State, M))
     return E;
   for (Function &F : M)

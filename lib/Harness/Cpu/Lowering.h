@@ -6,6 +6,7 @@
 #include "Layout.h"
 #include "cudaclang/Harness/Cpu.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace cudaclang::harness::cpu {
@@ -59,6 +60,7 @@ public:
   /// The functions in which a thread may give way to others, and those with a
   /// load that becomes ld.global.nc.
   llvm::DenseSet<const llvm::Function *> Suspending, NonCoherent;
+  llvm::DenseSet<const llvm::DIFile *> KernelFiles;
   /// The first refusal.
   std::string Refusal;
 

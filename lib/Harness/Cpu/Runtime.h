@@ -20,6 +20,8 @@ constexpr unsigned WarpSize = 32;
 struct Site {
   /// Like "k.cu:12:5"; empty without line tables.
   std::string Location;
+  /// It is not in a kernel's own file, so the call that led there matters too.
+  bool IsInHeader = false;
 
   // The rest describes a memory access.
   enum Action : uint8_t { Load, Store, Atomic };
@@ -85,6 +87,8 @@ struct ThreadState {
   uint64_t SharedBase, LocalBase;
   /// By the slots of the module's layout.
   const Origin *const *Origins;
+  /// The last call from a kernel's own file; known only with checks.
+  const Site *Caller;
   /// Of the arguments of the call being made.
   const Origin *ArgumentOrigins[PassedOrigins];
 };

@@ -110,6 +110,8 @@ static void instrumentLoop(Lowering &State, const Loop &L) {
   Builder B(&F.getEntryBlock().front());
   Value *Record =
       B.CreateAlloca(B.getInt64Ty(), B.getInt32(sizeof(LoopState) / 8));
+  B.SetInsertPoint(State.prologue(F));
+  B.CreateMemSet(Record, B.getInt8(0xFF), sizeof(LoopState), Align(8));
   B.SetInsertPoint(Header->getFirstInsertionPt());
   State.call(B, runtime::startTurn, State.thread(B),
              &State.addSite(*Header->getTerminator()), Record);
