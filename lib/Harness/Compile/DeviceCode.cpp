@@ -181,7 +181,8 @@ Expected<std::unique_ptr<Program>> DeviceCode::forCpu(ArrayRef<Launch> Launches,
 Expected<Package> DeviceCode::pack() {
   Package Result;
   Result.Module = Names;
-  Expected<DeviceTarget> Target = DeviceTarget::create(Options.Arch, PTXVersion);
+  Expected<DeviceTarget> Target =
+      DeviceTarget::create(Options.Arch, PTXVersion);
   if (!Target)
     return Target.takeError();
   for (Build Which : {Build::Optimized, Build::Unoptimized}) {

@@ -52,8 +52,9 @@ static std::string describe(const DILocation &Place) {
   // A name is relative to where the compiler ran, unless it says otherwise.
   StringRef Folder = Place.getDirectory();
   const DICompileUnit *Unit = Place.getScope()->getSubprogram()->getUnit();
-  std::string File = resolvePath(
-      Unit && Folder == Unit->getDirectory() ? "" : Folder, Place.getFilename());
+  std::string File =
+      resolvePath(Unit && Folder == Unit->getDirectory() ? "" : Folder,
+                  Place.getFilename());
   if (!Place.getLine())
     return File + ":" + utostr(Place.getScope()->getSubprogram()->getLine());
   return formatv("{0}:{1}:{2}", File, Place.getLine(), Place.getColumn());
