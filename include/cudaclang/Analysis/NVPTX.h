@@ -49,7 +49,8 @@ inline bool isKernel(const llvm::Function &F) {
   return F.getCallingConv() == llvm::CallingConv::PTX_Kernel;
 }
 
-/// Stands in for noalias on the parameters of code that synchronises.
+/// Stands in for noalias on the parameters of code that synchronises. On a
+/// kernel's by-value parameter, lists the offsets of restrict members: "0,8".
 inline constexpr llvm::StringLiteral RestrictAttribute = "cudaclang-restrict";
 
 /// Whether the user promised that what is written through \p Parameter is
@@ -58,12 +59,6 @@ inline bool isRestrict(const llvm::Argument &Parameter) {
   return !Parameter.hasByValAttr() &&
          (Parameter.hasNoAliasAttr() ||
           Parameter.hasAttribute(RestrictAttribute));
-}
-
-/// Whether \p V is such a parameter.
-inline bool isRestrictParameter(const llvm::Value *V) {
-  const auto *Parameter = llvm::dyn_cast<llvm::Argument>(V);
-  return Parameter && isRestrict(*Parameter);
 }
 
 } // namespace cudaclang

@@ -154,7 +154,7 @@ SmallVector<Cell, 4> FlowGraph::read(unsigned Index) {
     const MemoryObject &Object = access(Target.Object, Index);
     if (Object.External || Object.Escaped) {
       MayBeOutside = true;
-      MayBeFresh |= !Object.Restrict || Object.Written || Object.Escaped;
+      MayBeFresh |= !Object.Restrict || Object.mayBeWritten();
       continue;
     }
     Offsets At = Target.At + Access.At;

@@ -17,7 +17,7 @@
 #ifndef CUDACLANG_LIB_ANALYSIS_ORIGINS_FLOWGRAPH_H
 #define CUDACLANG_LIB_ANALYSIS_ORIGINS_FLOWGRAPH_H
 
-#include "cudaclang/Analysis/Origins/PointsTo.h"
+#include "cudaclang/Analysis/Origins/PointerOrigins.h"
 #include "llvm/ADT/DenseSet.h"
 #include <deque>
 #include <vector>
@@ -39,16 +39,9 @@ struct Cell {
   PointsTo Contents;
 };
 
-struct MemoryObject {
-  const llvm::Value *Definition = nullptr;
+struct MemoryObject : Origin {
   /// Others can write it even if its address does not escape.
   bool External = false;
-  /// Within a launch it is written only through pointers to this object.
-  bool Restrict = false;
-  bool Escaped = false;
-  bool Written = false;
-  /// Its address is kept in memory.
-  bool Stored = false;
   llvm::SmallVector<Cell, 0> Cells;
   /// The edges that access it.
   llvm::SmallVector<unsigned, 0> Accessors;

@@ -2,6 +2,7 @@
 
 #include "FlowGraphBuilder.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -224,17 +225,45 @@ void FlowGraphBuilder::addConstant(const Constant &C) {
   set(&C, PointsTo::number(IsSmall ? NoAddress : NoAddress | FromOutside));
 }
 
+/// Fills \p Object, which is a kernel's by-value \p Parameter.
+void FlowGraphBuilder::addLaunchValues(const Argument &Parameter,
+                                       unsigned Object) {
+  int64_t Done = 0;
+  auto FillUpTo = [&](int64_t End) {
+    if (Done < End)
+      Graph.initialize(Object,
+                       {{Done}, End - Done, PointsTo::number(FromLaunch)});
+  };
+  StringRef Members = Parameter.getAttributes()
+                          .getAttribute(RestrictAttribute)
+                          .getValueAsString();
+  for (StringRef Member : split(Members, ',')) {
+    int32_t Offset;
+    if (Member.getAsInteger(10, Offset) || Offset < Done)
+      continue;
+    FillUpTo(Offset);
+    MemoryObject Pointee;
+    Pointee.Definition = &Parameter;
+    Pointee.External = Pointee.Restrict = true;
+    Graph.initialize(
+        Object, {{Offset},
+                 Layout.getPointerSize(),
+                 {{{Graph.addObject(Pointee), {}}}, SpaceSet(GlobalSpace)}});
+    Done = int64_t(Offset) + Layout.getPointerSize();
+  }
+  FillUpTo(sizeOf(Parameter.getParamByValType()));
+}
+
 void FlowGraphBuilder::addParameter(const Argument &Parameter,
                                     bool CallersUnknown) {
   bool OfKernel = isKernel(*Parameter.getParent());
   MemoryObject Object;
-  if (Type *Copied = Parameter.getParamByValType()) {
+  if (Parameter.hasByValAttr()) {
     Object.External = CallersUnknown && !OfKernel;
     unsigned Index = addObject(
         Parameter, SpaceSet(OfKernel ? ParamSpace : LocalSpace), Object);
     if (OfKernel)
-      Graph.initialize(Index,
-                       {{}, sizeOf(Copied), PointsTo::number(FromLaunch)});
+      addLaunchValues(Parameter, Index);
   } else if (Parameter.getType()->isPointerTy() && (OfKernel || !WholeModule)) {
     Object.External = true;
     Object.Restrict = OfKernel && isRestrict(Parameter);

@@ -45,6 +45,7 @@ private:
   void addInitializer(const llvm::GlobalVariable &Variable,
                       const llvm::Constant &Part, int64_t Offset);
   void addConstant(const llvm::Constant &C);
+  void addLaunchValues(const llvm::Argument &Parameter, unsigned Object);
   void addParameter(const llvm::Argument &Parameter, bool CallersUnknown);
   void addFunction(const llvm::Function &F);
   void addInstruction(const llvm::Instruction &I);

@@ -46,30 +46,20 @@ const PointsTo &PointerOrigins::of(const Value *V) const {
   return Found == Nodes.end() ? Anything : (*Graph)[Found->second.First];
 }
 
-const Value *
-PointerOrigins::definitionOf(const PointsTo::Target &Target) const {
-  return Graph->object(Target.Object).Definition;
+const Origin &PointerOrigins::objectOf(const Value &Definition) const {
+  return Graph->object(Objects.at(&Definition));
+}
+
+const Origin &PointerOrigins::objectOf(const PointsTo::Target &Target) const {
+  return Graph->object(Target.Object);
 }
 
 PointerOrigins::Sources PointerOrigins::sourcesOf(const Value *V) const {
   const PointsTo &Pointer = of(V);
   Sources Result{{}, Pointer.Elsewhere || Pointer.Targets.empty()};
   for (const PointsTo::Target &Target : Pointer.Targets)
-    Result.Objects.push_back(definitionOf(Target));
+    Result.Objects.push_back(&objectOf(Target));
   return Result;
-}
-
-bool PointerOrigins::escapes(const Value *Object) const {
-  auto Found = Objects.find(Object);
-  return Found == Objects.end() || Graph->object(Found->second).Escaped;
-}
-
-bool PointerOrigins::mayBeWritten(const Value *Object) const {
-  return escapes(Object) || Graph->object(Objects.at(Object)).Written;
-}
-
-bool PointerOrigins::mayBeStored(const Value *Object) const {
-  return escapes(Object) || Graph->object(Objects.at(Object)).Stored;
 }
 
 void PointerOrigins::forEachScalar(

@@ -126,7 +126,7 @@ static void checkConstantStores(const Module &M,
         M.getContext().diagnose(DiagnosticInfoUnsupported(
             F,
             "store to constant variable " +
-                quoted(*Origins.definitionOf(Address.Targets.front())),
+                quoted(*Origins.objectOf(Address.Targets.front()).Definition),
             I.getDebugLoc()));
     }
 }
@@ -180,7 +180,7 @@ PreservedAnalyses PlaceGlobalsPass::run(Module &M, ModuleAnalysisManager &) {
     SmallPtrSet<GlobalValue *, 8> Exported(from_range, Kept);
     for (GlobalVariable &Variable : M.globals())
       if (mayGoToConstantMemory(Variable) && !Exported.contains(&Variable) &&
-          !Origins.mayBeWritten(&Variable) &&
+          !Origins.objectOf(Variable).mayBeWritten() &&
           Used + paddedSize(Variable) <= ConstantBytes) {
         Used += paddedSize(Variable);
         Constants.insert(&Variable);

@@ -28,6 +28,10 @@ static Type *soleScalar(Type *T) {
   return soleScalar(T->getContainedType(0));
 }
 
+static bool holdsPointer(Type *T) {
+  return T->isPointerTy() || any_of(T->subtypes(), holdsPointer);
+}
+
 namespace {
 
 /// The source or the destination of a copy.
@@ -83,6 +87,7 @@ Widener::Widener(MemIntrinsic &Copy)
       To(Copy, 0) {
   if (isa<MemTransferInst>(Copy))
     From.emplace(Copy, 1);
+  Type *Contents = nullptr;
   // One list of scopes cannot tell the ends apart, so the front end gives two.
   for (auto [Side, Kind] :
        {std::pair(&To, "cudaclang.dest"),
@@ -99,8 +104,13 @@ Widener::Widener(MemIntrinsic &Copy)
           *Field = Scopes;
     Piece = std::min(Piece, Side->Alignment);
     if (Side->Temporary)
-      Scalar = soleScalar(Side->Temporary->getAllocatedType());
+      Contents = Side->Temporary->getAllocatedType();
   }
+  if (Contents)
+    Scalar = soleScalar(Contents);
+  // Words serve for a mixture of numbers; a pointer would lose its provenance.
+  if (Contents && !Scalar && Piece == VectorBytes && !holdsPointer(Contents))
+    Scalar = Builder.getInt32Ty();
 }
 
 bool Widener::isVectorAssignment() const {

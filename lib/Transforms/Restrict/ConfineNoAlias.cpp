@@ -3,6 +3,7 @@
 #include "cudaclang/Analysis/NVPTX.h"
 #include "cudaclang/Analysis/Synchronization.h"
 #include "cudaclang/Transforms/Restrict/Parameters.h"
+#include "cudaclang/Transforms/Restrict/ScopeRestrictObjects.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/IRBuilder.h"
@@ -54,6 +55,16 @@ static void declareScopes(Function &F) {
           .CreateNoAliasScopeDeclaration(MDNode::get(F.getContext(), Scope));
 }
 
+/// The restrict members of a kernel's parameter are the same for every thread,
+/// so they promise more than their scopes will say.
+static void keepRestrictMembers(Function &Kernel) {
+  for (Argument &Parameter : Kernel.args())
+    if (Attribute Mark = Parameter.getAttributes().getAttribute(RestrictMark);
+        Mark.isValid())
+      Parameter.addAttr(Attribute::get(Kernel.getContext(), RestrictAttribute,
+                                       Mark.getValueAsString()));
+}
+
 PreservedAnalyses ConfineNoAliasPass::run(Module &M, ModuleAnalysisManager &) {
   SynchronizationInfo Sync(M);
   for (Function &F : M) {
@@ -63,7 +74,9 @@ PreservedAnalyses ConfineNoAliasPass::run(Module &M, ModuleAnalysisManager &) {
         if (Sync.ordersMemory(I))
           confineInstruction(I);
     }
-    if (!isKernel(F))
+    if (isKernel(F))
+      keepRestrictMembers(F);
+    else
       declareScopes(F);
   }
   return PreservedAnalyses::none();

@@ -101,8 +101,7 @@ private:
   void spread(SetVector<const Function *> FunctionInfo::*Along);
   bool runsOnce(const Function &F);
   Access accessOf(const Instruction &I, const Value *Pointer) const;
-  bool isUnwritten(const PointerOrigins::Sources &Sources) const;
-  bool haveDistinctSources(const Access &A, const Access &B) const;
+
   bool scopesExclude(const Access &Inside, const Access &Outside) const;
 
   PointerOrigins Origins;
@@ -135,11 +134,7 @@ void ReadOnlyAnalysis::addEffects(const Instruction &I, Effects &Own) {
     bool IsWritten = Call ? !Call->onlyReadsMemory(Operand.getOperandNo())
                           : Operand.getOperandNo() == isa<StoreInst>(I);
     if (IsWritten && Operand->getType()->isPtrOrPtrVectorTy() &&
-        !Origins.of(Operand)
-             .Spaces.without(SharedSpace)
-             .without(LocalSpace)
-             .without(ParamSpace)
-             .empty())
+        Origins.of(Operand).Spaces.contains(GlobalSpace))
       Own.add(accessOf(I, Operand));
   }
 }
@@ -216,28 +211,27 @@ bool ReadOnlyAnalysis::runsOnce(const Function &F) {
   return Once;
 }
 
-bool ReadOnlyAnalysis::isUnwritten(
-    const PointerOrigins::Sources &Sources) const {
+static bool isUnwritten(const PointerOrigins::Sources &Sources) {
   return !Sources.Elsewhere &&
-         all_of(Sources.Objects, [&](const Value *Object) {
-           return isRestrictParameter(Object) && !Origins.mayBeWritten(Object);
+         all_of(Sources.Objects, [](const Origin *Object) {
+           return Object->Restrict && !Object->mayBeWritten();
          });
 }
 
-bool ReadOnlyAnalysis::haveDistinctSources(const Access &A,
-                                           const Access &B) const {
-  auto IsOutOfReach = [&](const Value *Object) {
-    return isRestrictParameter(Object) && !Origins.escapes(Object);
+static bool haveDistinctSources(const Access &A, const Access &B) {
+  auto IsOutOfReach = [](const Origin *Object) {
+    return Object->Restrict && !Object->Escaped;
   };
   for (auto [One, Other] : {std::pair(&A, &B), std::pair(&B, &A)})
     if (One->Sources.Elsewhere &&
         (Other->Sources.Elsewhere ||
          !all_of(Other->Sources.Objects, IsOutOfReach)))
       return false;
-  for (const Value *X : A.Sources.Objects)
-    for (const Value *Y : B.Sources.Objects)
-      if (X == Y || !(isRestrictParameter(X) || isRestrictParameter(Y) ||
-                      (isa<GlobalVariable>(X) && isa<GlobalVariable>(Y))))
+  for (const Origin *X : A.Sources.Objects)
+    for (const Origin *Y : B.Sources.Objects)
+      if (X == Y || !(X->Restrict || Y->Restrict ||
+                      (isa<GlobalVariable>(X->Definition) &&
+                       isa<GlobalVariable>(Y->Definition))))
         return false;
   return true;
 }
@@ -259,7 +253,9 @@ bool ReadOnlyAnalysis::scopesExclude(const Access &Inside,
 
 bool ReadOnlyAnalysis::hasPromise(const LoadInst &Load) const {
   Access Read = accessOf(Load, Load.getPointerOperand());
-  return Read.Within || any_of(Read.Sources.Objects, isRestrictParameter);
+  return Read.Within || any_of(Read.Sources.Objects, [](const Origin *Object) {
+           return Object->Restrict;
+         });
 }
 
 std::optional<StringRef> ReadOnlyAnalysis::obstacle(const LoadInst &Load) {

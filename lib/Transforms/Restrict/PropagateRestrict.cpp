@@ -14,11 +14,11 @@ using namespace cudaclang;
 /// kernel parameters, and a way to nothing else.
 static BitVector exclusiveArguments(const CallBase &Call,
                                     const PointerOrigins &Origins) {
-  SmallDenseMap<const Value *, unsigned> Ways;
+  SmallDenseMap<const Origin *, unsigned> Ways;
   for (const Value *Passed : Call.args())
     Origins.forEachScalar(Passed, [&](const PointsTo &Scalar) {
       for (const PointsTo::Target &Target : Scalar.Targets)
-        ++Ways[Origins.definitionOf(Target)];
+        ++Ways[&Origins.objectOf(Target)];
     });
 
   BitVector Exclusive(Call.arg_size());
@@ -26,8 +26,8 @@ static BitVector exclusiveArguments(const CallBase &Call,
     PointerOrigins::Sources Sources = Origins.sourcesOf(Passed);
     Exclusive[Passed.getOperandNo()] =
         Passed->getType()->isPointerTy() && !Sources.Elsewhere &&
-        all_of(Sources.Objects, [&](const Value *Object) {
-          return isRestrictParameter(Object) && !Origins.mayBeStored(Object) &&
+        all_of(Sources.Objects, [&](const Origin *Object) {
+          return Object->Restrict && !Object->mayBeStored() &&
                  Ways[Object] == 1;
         });
   }

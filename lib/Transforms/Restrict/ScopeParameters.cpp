@@ -40,7 +40,8 @@ void cudaclang::scopeRestrictParameters(Function &F) {
   MDNode *Domain = nullptr;
   SmallMapVector<const Value *, MDNode *, 8> Scopes;
   for (Argument &Parameter : F.args()) {
-    if (!isRestrict(Parameter) || Parameter.use_empty())
+    if (!isRestrict(Parameter) || !Parameter.getType()->isPointerTy() ||
+        Parameter.use_empty())
       continue;
     if (!Domain)
       Domain = Nodes.createAnonymousAliasScopeDomain(F.getName());
@@ -56,19 +57,23 @@ void cudaclang::scopeRestrictParameters(Function &F) {
   PointerOrigins Origins(F);
   for (Instruction &I : instructions(F)) {
     auto Sources = sourcesOfAccess(I, Origins);
-    if (!Sources ||
-        (!Sources->Elsewhere && all_of(Sources->Objects, IsaPred<AllocaInst>)))
+    if (!Sources)
+      continue;
+    SmallVector<const Value *, 2> Objects;
+    for (const Origin *Object : Sources->Objects)
+      Objects.push_back(Object->Definition);
+    if (!Sources->Elsewhere && all_of(Objects, IsaPred<AllocaInst>))
       continue;
     SmallVector<Metadata *> Within, Apart;
     for (auto [Parameter, Scope] : Scopes)
-      if (is_contained(Sources->Objects, Parameter))
+      if (is_contained(Objects, Parameter))
         Within.push_back(Scope);
-      else if (!Sources->Elsewhere || !Origins.escapes(Parameter))
+      else if (!Sources->Elsewhere || !Origins.objectOf(*Parameter).Escaped)
         Apart.push_back(Scope);
     appendScopes(I, LLVMContext::MD_noalias, Apart);
-    if (!Sources->Elsewhere &&
-        all_of(Sources->Objects,
-               [&](const Value *Object) { return Scopes.contains(Object); }))
+    if (!Sources->Elsewhere && all_of(Objects, [&](const Value *Object) {
+          return Scopes.contains(Object);
+        }))
       appendScopes(I, LLVMContext::MD_alias_scope, Within);
   }
 }

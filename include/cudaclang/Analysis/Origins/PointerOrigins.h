@@ -19,11 +19,29 @@ namespace cudaclang {
 
 class FlowGraph;
 
+/// One object, and what may happen to it.
+struct Origin {
+  /// For a restrict member, the by-value parameter that holds it.
+  const llvm::Value *Definition = nullptr;
+  /// What a kernel's restrict parameter, or a restrict member of one, points
+  /// to.
+  bool Restrict = false;
+  /// Its address may reach code or memory that the analysis does not follow.
+  bool Escaped = false;
+  bool Written = false;
+  bool Stored = false;
+
+  /// Through a pointer that comes from it.
+  bool mayBeWritten() const { return Escaped || Written; }
+  /// Whether its address may be kept in any memory.
+  bool mayBeStored() const { return Escaped || Stored; }
+};
+
 class PointerOrigins {
 public:
   /// The objects that a pointer may come from.
   struct Sources {
-    llvm::SmallVector<const llvm::Value *, 2> Objects;
+    llvm::SmallVector<const Origin *, 2> Objects;
     /// May also come from any object that has escaped, or from none.
     bool Elsewhere;
   };
@@ -40,13 +58,9 @@ public:
   const PointsTo &of(const llvm::Value *V) const;
   Sources sourcesOf(const llvm::Value *V) const;
 
-  /// Whether the address of \p Object may reach code or memory that the
-  /// analysis does not follow.
-  bool escapes(const llvm::Value *Object) const;
-  /// Whether \p Object may be written through a pointer that comes from it.
-  bool mayBeWritten(const llvm::Value *Object) const;
-  /// Whether the address of \p Object may be kept in any memory.
-  bool mayBeStored(const llvm::Value *Object) const;
+  /// \p Definition is a variable, an alloca or a parameter that is an object.
+  const Origin &objectOf(const llvm::Value &Definition) const;
+  const Origin &objectOf(const PointsTo::Target &Target) const;
 
   /// Calls \p Visit on each scalar in \p V, which may be an aggregate.
   void forEachScalar(const llvm::Value *V,
@@ -55,7 +69,6 @@ public:
   void forEachPointee(
       const PointsTo &Pointer,
       llvm::function_ref<void(int64_t Offset, const PointsTo &)> Visit) const;
-  const llvm::Value *definitionOf(const PointsTo::Target &Target) const;
 
 private:
   friend class FlowGraphBuilder;
