@@ -9,7 +9,7 @@
 using namespace llvm;
 using namespace cudaclang;
 
-/// \p Text as one item of a list that NVIDIA's tools will split.
+/// \p Text as one item of a list that nvlink will split.
 static std::string escapeItem(StringRef Text) {
   std::string Escaped;
   for (char C : Text) {
@@ -45,13 +45,13 @@ Words cudaclang::ptxasCommand(const Settings &S, StringRef Machine,
 Words cudaclang::fatbinaryCommand(const Settings &S, ArrayRef<Image> Images,
                                   StringRef Source, StringRef Fatbin) {
   Words Command = {S.cuda().BinDir + "/fatbinary", "-64",
-                   "--create=" + Fatbin.str()};
+                   "--create=" + sys::path::filename(Fatbin).str()};
   if (Source.empty())
     Command.emplace_back("-link");
   else if (S.Frontend.Relocatable)
     Command.emplace_back("--device-c");
   if (S.LineInfo && !Source.empty())
-    Command.push_back("--ident=" + escapeItem(Source));
+    Command.push_back("--ident=" + Source.str());
   // The NVIDIA driver follows these when it compiles the PTX.
   if (!S.PtxasFlags.empty())
     Command.push_back("--cmdline=" + join(S.PtxasFlags, " ") + " ");
@@ -60,7 +60,7 @@ Words cudaclang::fatbinaryCommand(const Settings &S, ArrayRef<Image> Images,
     Command.push_back(std::string("--image3=kind=") +
                       (Part.IsPTX ? "ptx" : "elf") +
                       ",sm=" + StringRef(Part.Arch).split('_').second.str() +
-                      ",file=" + escapeItem(Part.Path));
+                      ",file=" + sys::path::filename(Part.Path).str());
   return Command;
 }
 

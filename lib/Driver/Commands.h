@@ -17,7 +17,9 @@ struct Image {
 Words ptxasCommand(const Settings &S, llvm::StringRef Machine,
                    llvm::StringRef PTX, llvm::StringRef Cubin);
 
-/// \p Source names the code for debuggers. It is empty for linked code.
+/// All the files are intermediate ones, and the command runs in their folder,
+/// since it cannot take every path. \p Source names the code for debuggers. It
+/// is empty for linked code.
 Words fatbinaryCommand(const Settings &S, llvm::ArrayRef<Image> Images,
                        llvm::StringRef Source, llvm::StringRef Fatbin);
 

@@ -173,6 +173,11 @@ std::string DeviceUnit::intermediateFor(const DeviceCode &Code,
       (S.Code.size() > 1 ? "." + virtualName(Code.Arch) : "") + Suffix);
 }
 
+Product DeviceUnit::copySource(StringRef Suffix) const {
+  std::string Copy = Work.intermediate(Source.Path, Suffix);
+  return {Copy, {Work.addCopy({Source.Path, {}}, {Copy})}};
+}
+
 Product DeviceUnit::planPTX(const DeviceCode &Code, Goal Make,
                             const Destination &To) {
   DeviceSide &Device = Devices.emplace_back();
@@ -208,7 +213,7 @@ Product DeviceUnit::planPTX(const DeviceCode &Code, Goal Make,
 JobList DeviceUnit::planImages(const DeviceCode &Code, Goal Make,
                                std::vector<Image> &Images) {
   Product PTX = Source.Kind == InputKind::PTX
-                    ? Product{Source.Path, {}}
+                    ? copySource(".ptx")
                     : planPTX(Code, Make, {intermediateFor(Code, ".ptx")});
   std::vector<Words> Commands;
   for (const std::string &Machine : Code.Machines) {
@@ -220,9 +225,10 @@ JobList DeviceUnit::planImages(const DeviceCode &Code, Goal Make,
   if (Code.EmbedPTX)
     Images.push_back({/*IsPTX=*/true, Code.Arch, PTX.Path});
   if (Source.Kind == InputKind::PTX || Commands.empty()) {
+    JobList Jobs = PTX.After;
     for (const Words &Command : Commands)
-      PTX.After.push_back(Work.addCommand(Command, {}));
-    return PTX.After;
+      Jobs.push_back(Work.addCommand(Command, PTX.After));
+    return Jobs;
   }
   return {Work.Jobs.add(
       {"ptxas", join(map_range(Commands, quoteCommand), " && "), PTX.After,
@@ -249,8 +255,10 @@ JobID DeviceUnit::plan(Goal Make, const Destination &To) {
   JobList Assembled;
   for (const DeviceCode &Code : S.Code) {
     if (Source.Kind == InputKind::Cubin) {
+      Product Cubin = copySource(".cubin");
+      append_range(Assembled, Cubin.After);
       for (const std::string &Machine : Code.Machines)
-        Images.push_back({/*IsPTX=*/false, Machine, Source.Path});
+        Images.push_back({/*IsPTX=*/false, Machine, Cubin.Path});
     } else {
       append_range(Assembled, planImages(Code, Make, Images));
     }
@@ -259,7 +267,7 @@ JobID DeviceUnit::plan(Goal Make, const Destination &To) {
     return Work.addCopy({Images.front().Path, Assembled}, To);
 
   Product Fatbin = {Work.intermediate(Source.Path, ".fatbin"), {}};
-  Fatbin.After = {Work.addCommand(
+  Fatbin.After = {Work.addLocalCommand(
       fatbinaryCommand(S, Images, Source.Path, Fatbin.Path), Assembled)};
   return Make == Goal::Fatbin ? Work.addCopy(Fatbin, To)
                               : planObject(Fatbin, To);

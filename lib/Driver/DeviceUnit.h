@@ -60,6 +60,7 @@ private:
       llvm::unique_function<llvm::Error(llvm::raw_ostream &)> Run) const;
   std::string intermediateFor(const DeviceCode &Code,
                               llvm::StringRef Suffix) const;
+  Product copySource(llvm::StringRef Suffix) const;
   Product planPTX(const DeviceCode &Code, Goal Make, const Destination &To);
   JobList planImages(const DeviceCode &Code, Goal Make,
                      std::vector<Image> &Images);

@@ -80,17 +80,18 @@ Product cudaclang::planDeviceLink(Workspace &Work, ArrayRef<Product> Inputs,
 
   std::string Fatbin = Work.intermediate("a_dlink", ".fatbin");
   JobID Packed =
-      Work.addCommand(fatbinaryCommand(S, Images, "", Fatbin), Linked);
+      Work.addLocalCommand(fatbinaryCommand(S, Images, "", Fatbin), Linked);
   if (Make == Goal::Fatbin)
     return {To.Path, {Work.addCopy({Fatbin, {Packed}}, To)}};
   return {To.Path,
-          {Work.Jobs.add(
-              {"Register linked code",
-               "[register] " + quoteCommand({ModuleList, Fatbin, "-o", To.Path}),
-               {Packed},
-               [=, &Work](raw_ostream &) {
-                 return writeDeviceLinkObject(Work, ModuleList, Fatbin, To);
-               }})}};
+          {Work.Jobs.add({"Register linked code",
+                          "[register] " +
+                              quoteCommand({ModuleList, Fatbin, "-o", To.Path}),
+                          {Packed},
+                          [=, &Work](raw_ostream &) {
+                            return writeDeviceLinkObject(Work, ModuleList,
+                                                         Fatbin, To);
+                          }})}};
 }
 
 Error cudaclang::planHostLink(Workspace &Work, ArrayRef<Product> Inputs,

@@ -24,6 +24,7 @@ Expected<std::unique_ptr<Workspace>> Workspace::create(const Settings &S) {
     if (!sys::fs::is_directory(*S.KeepDir))
       return createStringError("-keep-dir '" + *S.KeepDir +
                                "' is not a folder");
+    Work->Folder = *S.KeepDir;
     for (const Input &File : S.Inputs)
       Work->UsedNames.insert(sys::path::filename(File.Path));
   } else if (S.Make > Goal::PTX || any_of(S.Inputs, [](const Input &File) {
@@ -32,13 +33,13 @@ Expected<std::unique_ptr<Workspace>> Workspace::create(const Settings &S) {
     Expected<TemporaryFolder> Folder = TemporaryFolder::create();
     if (!Folder)
       return Folder.takeError();
-    Work->Scratch.emplace(std::move(*Folder));
+    Work->Folder = Work->Scratch.emplace(std::move(*Folder)).path();
   }
   return Work;
 }
 
 std::string Workspace::intermediate(StringRef Source, const Twine &Suffix) {
-  // NVIDIA's tools read commas, quotes and backslashes in a path as syntax.
+  // fatbinary reads commas and quotes in a path as syntax.
   std::string Stem = sys::path::stem(Source).take_front(128).str();
   for (char &C : Stem)
     if (!isAlnum(C) && C != '-' && C != '.')
@@ -46,7 +47,7 @@ std::string Workspace::intermediate(StringRef Source, const Twine &Suffix) {
   std::string Name = (Stem + Suffix).str();
   for (unsigned Count = 2; !UsedNames.insert(Name).second; ++Count)
     Name = (Stem + "-" + Twine(Count) + Suffix).str();
-  return (S.KeepDir ? *S.KeepDir : Scratch->path()) + "/" + Name;
+  return Folder + "/" + Name;
 }
 
 Error Workspace::write(const Destination &To, StringRef Bytes) {
@@ -83,11 +84,11 @@ std::string Workspace::withOutputNames(std::string Text) const {
 }
 
 Error Workspace::runCommand(const Words &Command, raw_ostream &Log,
-                            std::string *Out) const {
+                            std::string *Out, const std::string &Where) const {
   std::string Messages;
-  Expected<int> Status = runProgram(Command, Out, &Messages);
+  Expected<int> Status = runProgram(Command, Out, &Messages, Where);
   if (Scratch)
-    Messages = replaceAll(Messages, Scratch->path() + "/", "");
+    Messages = replaceAll(Messages, Folder + "/", "");
   Log << withOutputNames(Messages);
   if (!Status)
     return Status.takeError();
@@ -105,5 +106,15 @@ JobID Workspace::addCommand(Words Command, JobList After, std::string *Out) {
   return Jobs.add({Name, quoteCommand(Shown), std::move(After),
                    [this, Command = std::move(Command), Out](raw_ostream &Log) {
                      return runCommand(Command, Log, Out);
+                   }});
+}
+
+JobID Workspace::addLocalCommand(Words Command, JobList After) {
+  std::string Name = sys::path::filename(Command.front()).str();
+  std::string Shown =
+      "(cd " + quoteForShell(Folder) + " && " + quoteCommand(Command) + ")";
+  return Jobs.add({Name, Shown, std::move(After),
+                   [this, Command = std::move(Command)](raw_ostream &Log) {
+                     return runCommand(Command, Log, nullptr, Folder);
                    }});
 }

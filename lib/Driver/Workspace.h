@@ -42,9 +42,13 @@ public:
   /// that is given.
   JobID addCommand(Words Command, JobList After, std::string *Out = nullptr);
 
+  /// Adds a job that runs a program in the folder of the intermediate files.
+  JobID addLocalCommand(Words Command, JobList After);
+
   /// Runs a program from within a job.
   llvm::Error runCommand(const Words &Command, llvm::raw_ostream &Log,
-                         std::string *Out = nullptr) const;
+                         std::string *Out = nullptr,
+                         const std::string &Where = "") const;
 
   const Settings &S;
   JobGraph Jobs;
@@ -55,6 +59,8 @@ private:
   std::string withOutputNames(std::string Text) const;
 
   std::optional<TemporaryFolder> Scratch;
+  /// Of the intermediate files.
+  std::string Folder;
   llvm::StringSet<> UsedNames;
   /// Staged paths, each with the output that it stands for.
   std::vector<std::pair<std::string, std::string>> Staged;

@@ -63,7 +63,8 @@ private:
 } // namespace
 
 Expected<int> cudaclang::runProgram(ArrayRef<std::string> Command,
-                                    std::string *Out, std::string *Err) {
+                                    std::string *Out, std::string *Err,
+                                    const std::string &Folder) {
   std::vector<char *> Argv;
   for (const std::string &Word : Command)
     Argv.push_back(const_cast<char *>(Word.c_str()));
@@ -72,6 +73,8 @@ Expected<int> cudaclang::runProgram(ArrayRef<std::string> Command,
   posix_spawn_file_actions_t Actions;
   posix_spawn_file_actions_init(&Actions);
   scope_exit Destroy([&] { posix_spawn_file_actions_destroy(&Actions); });
+  if (!Folder.empty())
+    posix_spawn_file_actions_addchdir_np(&Actions, Folder.c_str());
   Capture Output(Out), Errors(Err == Out ? nullptr : Err);
   Output.redirect(Actions, STDOUT_FILENO);
   (Err == Out ? Output : Errors).redirect(Actions, STDERR_FILENO);
