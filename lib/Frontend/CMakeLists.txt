@@ -14,6 +14,7 @@ cudaclang_add_library(cudaclangFrontend
   KernelSymbols.cpp
   MarkRestrict.cpp
   Signature.cpp
+  SkipDeviceBodies.cpp
   LINK cudaclangSupport)
 
 # Clang's driver finds its own headers, like stddef.h, from this path.

@@ -3,6 +3,7 @@
 #include "Execute.h"
 #include "Dialect/Dialect.h"
 #include "MarkRestrict.h"
+#include "SkipDeviceBodies.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Frontend/Utils.h"
 
@@ -56,8 +57,9 @@ std::unique_ptr<clang::ASTConsumer>
 ParseAction::CreateASTConsumer(clang::CompilerInstance &Compiler, StringRef) {
   ConsumerList Consumers;
   dialect::addConsumers(Options, Which, Compiler, Consumers);
-  if (Which == Side::Device)
-    Consumers.push_back(createRestrictAnnotator());
+  Consumers.push_back(Which == Side::Device
+                          ? createRestrictAnnotator()
+                          : createDeviceBodySkipper(Compiler));
   addConsumers(Compiler, Consumers);
   return std::make_unique<clang::MultiplexConsumer>(std::move(Consumers));
 }

@@ -111,6 +111,7 @@ Expected<FrontendResult> cudaclang::compileToIR(const FrontendOptions &Options,
 
   LayerChain Layers = LayerChain::forSource((*Source)->getBuffer(), Options,
                                             Which, **Invocation);
+  Layers.printWarnings(Options.Input, Diagnostics);
   FrontendResult Result;
   Result.Invocation = Layers.startFrom(**Invocation);
   // The layers were chosen for these bytes, whatever the file holds by now.

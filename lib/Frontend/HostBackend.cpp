@@ -9,9 +9,13 @@
 #include "clang/CodeGen/BackendUtil.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -85,9 +89,39 @@ static void protectImage(Module &Host) {
   Wrapper->setNoSanitizeMetadata();
 }
 
+/// GCC, which compiles host code under nvcc, does not unroll a loop of unknown
+/// length without a pragma, nor copy a public function into a place in `main`
+/// that runs once. LLVM does both, which costs much time and gains little.
+static void limitGrowthAsGCCDoes(Module &Host) {
+  LLVMContext &Context = Host.getContext();
+  MDNode *NoRuntimeUnrolling = MDNode::get(
+      Context, MDString::get(Context, "llvm.loop.unroll.runtime.disable"));
+  for (Function &F : Host) {
+    if (F.isDeclaration())
+      continue;
+    DominatorTree Dominators(F);
+    LoopInfo Loops(Dominators);
+    for (Loop *L : Loops.getLoopsInPreorder())
+      if (hasUnrollTransformation(L) == TM_Unspecified)
+        L->setLoopID(makePostTransformationMetadata(Context, L->getLoopID(), {},
+                                                    {NoRuntimeUnrolling}));
+    if (F.getName() != "main")
+      continue;
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I);
+          Call && !Loops.getLoopFor(I.getParent()))
+        if (Function *Callee = Call->getCalledFunction();
+            Callee && Callee->size() > 1 && Callee->hasExternalLinkage() &&
+            !Callee->hasFnAttribute(Attribute::AlwaysInline))
+          Call->setIsNoInline();
+  }
+}
+
 Error cudaclang::optimizeHostModule(FrontendResult &Host,
                                     raw_ostream &Diagnostics) {
   protectImage(*Host.Module);
+  if (Host.Invocation->getCodeGenOpts().OptimizationLevel)
+    limitGrowthAsGCCDoes(*Host.Module);
   return runBackend(Host, nullptr, Diagnostics);
 }
 

@@ -17,6 +17,9 @@ struct Layer {
   uint64_t ImageHash = 0;
   /// Why there is no image.
   std::string Refusal;
+  /// What parsing the headers printed, and whether it did so in colour.
+  std::string Warnings;
+  bool IsColored = false;
   std::vector<Lookup> Lookups;
   std::vector<Dependency> Dependencies;
   /// The IDs of device variables that host code uses, which must stay visible

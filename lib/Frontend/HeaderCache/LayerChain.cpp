@@ -2,6 +2,7 @@
 
 #include "LayerChain.h"
 #include "Precompile.h"
+#include "Printer.h"
 #include "Store.h"
 #include "clang/Basic/Version.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -89,7 +90,7 @@ LayerChain LayerChain::forSource(StringRef Source,
   for (Preamble &Text : Preambles) {
     SmallString<256> Name(Text.UsesFolder ? path::parent_path(Options.Input)
                                           : "/");
-    path::append(Name, "<preamble " + Twine(Chain.Links.size()) + ">");
+    path::append(Name, PreambleName + Twine(Chain.Links.size()) + ">");
     // Without this, two projects with a "common.h" would evict each other.
     SmallString<256> Project;
     if (Text.HasUserHeaders)
@@ -101,7 +102,9 @@ LayerChain LayerChain::forSource(StringRef Source,
     std::optional<Layer> Contents;
     if (Entry)
       Contents = Layer::decode(Entry->getBuffer());
-    if (!Contents || !stillHold(Contents->Lookups)) {
+    if (!Contents || !stillHold(Contents->Lookups) ||
+        (!Contents->Warnings.empty() &&
+         Contents->IsColored != Options.ColorDiagnostics)) {
       Entry = precompile(Text.Text, Name, Chain, Options, Which, Invocation);
       Cache.save(Key, Entry->getBuffer());
       Contents = Layer::decode(Entry->getBuffer());
@@ -170,6 +173,22 @@ void LayerChain::resume(CompilerInstance &Compiler) const {
       AST.CUDADeviceVarODRUsedByHost.insert(Reader.GetLocalDeclAs<VarDecl>(
           Image, LocalDeclID::get(Reader, Image, ID)));
   }
+}
+
+void LayerChain::printWarnings(StringRef Input, raw_ostream &OS) const {
+  for (const Link &Item : Links)
+    for (StringRef Rest = Item.Contents.Warnings; !Rest.empty();) {
+      StringRef Line = Rest.take_front(Rest.split('\n').first.size() + 1);
+      Rest = Rest.drop_front(Line.size());
+      StringRef Place = Line.split(PreambleName).second;
+      unsigned Index, TextLine;
+      if (!Place.consumeInteger(10, Index) && Place.consume_front(">:") &&
+          !Place.consumeInteger(10, TextLine))
+        OS << IncludedFrom << Input << ':'
+           << Links[Index].Source.sourceLine(TextLine) << Place;
+      else
+        OS << Line;
+    }
 }
 
 void LayerChain::addDependencies(std::vector<Dependency> &Dependencies) const {

@@ -41,6 +41,10 @@ public:
   /// its main file up to where they end.
   void resume(clang::CompilerInstance &Compiler) const;
 
+  /// Prints what the headers in the layers had to be warned about, as if the
+  /// file \p Input had just included them.
+  void printWarnings(llvm::StringRef Input, llvm::raw_ostream &OS) const;
+
   /// Appends the headers that the layers stand for.
   void addDependencies(std::vector<Dependency> &Dependencies) const;
 

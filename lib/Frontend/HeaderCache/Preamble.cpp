@@ -119,3 +119,11 @@ std::vector<Preamble> cudaclang::findPreambles(
   }
   return Complete;
 }
+
+unsigned Preamble::sourceLine(unsigned TextLine) const {
+  for (auto [Offset, Line] : llvm::reverse(Origins))
+    if (unsigned First = StringRef(Text).take_front(Offset).count('\n') + 1;
+        First <= TextLine)
+      return Line + (TextLine - First);
+  return TextLine;
+}

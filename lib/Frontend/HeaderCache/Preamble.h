@@ -14,6 +14,9 @@ class LangOptions;
 
 namespace cudaclang {
 
+/// Clang reads the text of layer N as a file named "<preamble N>".
+inline constexpr llvm::StringLiteral PreambleName = "<preamble ";
+
 /// A run of directives that ends with an #include, or with the #endif around
 /// one. The blank lines and comments between them are left out, so that editing
 /// those does not change it.
@@ -32,6 +35,9 @@ struct Preamble {
   /// Whether Text may name a file relative to the source's folder.
   bool UsesFolder = false;
   bool HasUserHeaders = false;
+
+  /// Returns the line of the source that is line \p TextLine of Text.
+  unsigned sourceLine(unsigned TextLine) const;
 };
 
 /// Splits the start of \p Source into at most two preambles: one with the

@@ -3,7 +3,7 @@
 // A layer is refused, and its headers are parsed with the rest of the file,
 // whenever an image would not be a full account of them:
 //
-//  - they draw a diagnostic, which every compilation must print;
+//  - they have an error, or a warning that quotes the file's own lines;
 //  - they expand a macro like __TIME__, whose value is not theirs to fix;
 //  - they leave state behind that Clang does not save.
 //
@@ -11,6 +11,7 @@
 
 #include "Precompile.h"
 #include "../Execute.h"
+#include "Printer.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/Sema.h"
@@ -22,23 +23,6 @@ using namespace clang;
 using namespace cudaclang;
 
 namespace {
-
-class DiagnosticWatch : public DiagnosticConsumer {
-public:
-  explicit DiagnosticWatch(std::string &Refusal) : Refusal(Refusal) {}
-
-private:
-  void HandleDiagnostic(DiagnosticsEngine::Level,
-                        const Diagnostic &Info) override {
-    if (!Refusal.empty())
-      return;
-    SmallString<128> Message;
-    Info.FormatDiagnostic(Message);
-    Refusal = Message.str();
-  }
-
-  std::string &Refusal;
-};
 
 /// Watches for what rules a layer out while it is being preprocessed.
 class PreprocessorWatch : public PPCallbacks {
@@ -197,7 +181,8 @@ private:
     HeldBack.insert(HeldBack.end(), Held, Queue.end());
     Queue.erase(Held, Queue.end());
     Sorted = Queue.size();
-    return Result.Refusal.empty();
+    return Result.Refusal.empty() &&
+           !Compiler.getDiagnostics().hasErrorOccurred();
   }
 
   void HandleTranslationUnit(ASTContext &AST) override {
@@ -247,7 +232,7 @@ private:
          llvm::make_range(Sources.fileinfo_begin(), Sources.fileinfo_end()))
       if (std::optional<StringRef> Text = Content->getBufferDataIfLoaded())
         Files.recordContents(File.getUniqueID(), *Text);
-    if (Image->IsComplete && Result.Refusal.empty())
+    if (Image->IsComplete)
       Result.Image = StringRef(Image->Data.data(), Image->Data.size());
   }
 
@@ -285,16 +270,25 @@ cudaclang::precompile(StringRef Text, StringRef Name, const LayerChain &Below,
 
   Layer Result;
   auto Files = llvm::makeIntrusiveRefCnt<RecordingFileSystem>();
+  llvm::raw_string_ostream Warnings(Result.Warnings);
+  std::unique_ptr<DiagnosticConsumer> Printer =
+      createPrinter(Warnings, Invocation->getDiagnosticOpts());
+  Result.IsColored = Options.ColorDiagnostics;
   PrecompileAction Action(Options, Which, *Files, Result);
   if (!execute(
           Action, std::move(Invocation),
           llvm::makeIntrusiveRefCnt<SpelledPaths>(Below.addImagesTo(Files)),
-          std::make_unique<DiagnosticWatch>(Result.Refusal),
-          Result.Dependencies))
+          std::move(Printer), Result.Dependencies))
+    Result.Refusal = "they have an error";
+  for (StringRef Line : llvm::split(Result.Warnings, '\n'))
+    if (Line.contains(PreambleName) && !Line.starts_with(IncludedFrom))
+      Result.Refusal = "a warning quotes one of the file's directives";
+  if (!Result.Refusal.empty()) {
     Result.Image = {};
+    Result.Warnings.clear();
+  }
   llvm::erase_if(Result.Dependencies, [&](const Dependency &File) {
-    return llvm::sys::path::filename(File.Path) ==
-           llvm::sys::path::filename(Name);
+    return StringRef(File.Path).contains(PreambleName);
   });
   Result.Lookups = Files->lookups();
   return Result.encode();

@@ -44,7 +44,7 @@ private:
     DiagnosticConsumer::HandleDiagnostic(Level, Info);
     Printer.HandleDiagnostic(Level, Info);
     StringRef Rest = Text;
-    if (Rest.starts_with("In file included from "))
+    if (Rest.starts_with(cudaclang::IncludedFrom))
       for (unsigned Steps = countPretendedSteps(Info); Steps; --Steps)
         Rest = Rest.split('\n').second;
     OS << Rest;

@@ -7,6 +7,8 @@
 
 namespace cudaclang {
 
+inline constexpr llvm::StringLiteral IncludedFrom = "In file included from ";
+
 /// Returns a printer of diagnostics in Clang's format.
 std::unique_ptr<clang::DiagnosticConsumer>
 createPrinter(llvm::raw_ostream &OS, clang::DiagnosticOptions &Style);
