@@ -19,7 +19,7 @@ double chain(const double *x, int n) {
 // CHECK-COUNT-4: divsd
 double unrolled(const double *x, int n) {
   double v = 1;
-#pragma GCC unroll 4
+#pragma clang loop unroll_count(4)
   for (int i = 0; i < n; ++i)
     v = x[i] / v;
   return v;
