@@ -9,6 +9,7 @@
 #include "cudaclang/Transforms/FastPaths/FastPaths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace cudaclang;
@@ -56,10 +57,20 @@ Error DeviceUnit::optimizeDevice(DeviceSide &Device, Goal Make,
   Options.LibDevice = S.cuda().LibDevice;
   Options.FuseMultiplyAdd = Frontend.Math.FuseMultiplyAdd;
   Options.Relocatable = Frontend.Relocatable;
-  return runPipeline(Device, Log);
+  if (Make == Goal::Object && S.FastPaths != FastPathLevel::Off)
+    Options.FastPaths.Hints = collectLaunchHints(*Host.Result.Module);
+  return runPipeline(Device, Device.Plans, Log);
 }
 
-Error DeviceUnit::runPipeline(DeviceSide &Device, raw_ostream &Log) const {
+Error DeviceUnit::runPipeline(DeviceSide &Device, LaunchPlans &Plans,
+                              raw_ostream &Log) const {
+  Device.Options.FastPaths.Plans = &Plans;
+  // nvlink would otherwise take two objects' variants of a template for one.
+  if (Frontend.Relocatable)
+    Plans.Suffix =
+        "$" + utohexstr(uint32_t(xxh3_64bits(Source.Path +
+                                             join(Frontend.Arguments, " "))),
+                        true);
   Expected<DeviceTarget> Target = DeviceTarget::create(
       Device.Code->Arch, S.cuda().PTXVersion,
       S.OptimizeDevice ? CodeGenOptLevel::Aggressive : CodeGenOptLevel::None);
@@ -129,14 +140,30 @@ Error DeviceUnit::assemble(DeviceSide &Device, const Destination &PTX,
   Device.MustNotSpill.clear();
   if (Error E = parse(Device, Side::Device, Device.Code->Arch, Log))
     return E;
-  if (Error E = runPipeline(Device, Log))
+  // The variants come out as before, and the host has their plans already.
+  LaunchPlans Repeated;
+  if (Error E = runPipeline(Device, Repeated, Log))
     return E;
   if (Error E = emitPTX(Device, PTX, Log))
     return E;
   return assemble(Device, PTX, Commands, Log);
 }
 
+Error DeviceUnit::installVariants() {
+  if (Devices.empty())
+    return Error::success();
+  LaunchPlans &Common = Devices.front().Plans;
+  for (const DeviceSide &Device : drop_begin(Devices))
+    Common.intersect(Device.Plans);
+  Expected<bool> Rewritten = rewriteLaunchStubs(*Host.Result.Module, Common);
+  if (!Rewritten || !*Rewritten)
+    return Rewritten.takeError();
+  return linkHostRuntime(*Host.Result.Module, "launch");
+}
+
 Error DeviceUnit::compileHost(raw_ostream &Log) {
+  if (Error E = installVariants())
+    return E;
   if (Error E = optimizeHostModule(Host.Result, Log))
     return E;
   if (Error E = bridgeOpenMP(*Host.Result.Module))

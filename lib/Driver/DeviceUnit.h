@@ -18,6 +18,7 @@
 #include "Workspace.h"
 #include "cudaclang/Support/Remarks.h"
 #include "cudaclang/Transforms/DeviceTarget.h"
+#include "cudaclang/Transforms/Launch/Plans.h"
 #include <deque>
 
 namespace cudaclang {
@@ -48,6 +49,7 @@ private:
     const DeviceCode *Code;
     std::optional<DeviceTarget> Target;
     PipelineOptions Options;
+    LaunchPlans Plans;
     /// The kernels that were given a fast path.
     llvm::StringSet<> MustNotSpill;
     Explanation Report;
@@ -71,11 +73,13 @@ private:
   llvm::Error optimizeDevice(DeviceSide &Device, Goal Make,
                              llvm::raw_ostream &Log);
   /// May run a second time, while the host side is being compiled.
-  llvm::Error runPipeline(DeviceSide &Device, llvm::raw_ostream &Log) const;
+  llvm::Error runPipeline(DeviceSide &Device, LaunchPlans &Plans,
+                          llvm::raw_ostream &Log) const;
   llvm::Error emitPTX(DeviceSide &Device, const Destination &To,
                       llvm::raw_ostream &Log);
   llvm::Error assemble(DeviceSide &Device, const Destination &PTX,
                        llvm::ArrayRef<Words> Commands, llvm::raw_ostream &Log);
+  llvm::Error installVariants();
   llvm::Error compileHost(llvm::raw_ostream &Log);
   llvm::Error embed(llvm::StringRef Fatbin, const Destination &To);
   void release(Translation &Side) const;

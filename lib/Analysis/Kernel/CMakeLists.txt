@@ -5,4 +5,5 @@ target_sources(cudaclangAnalysis PRIVATE
   Geometry.cpp
   Independence.cpp
   Indices.cpp
-  Polynomial.cpp)
+  Polynomial.cpp
+  ThreadDependence.cpp)

@@ -60,7 +60,8 @@ static Availability availabilityOfLoad(const LoadInst &Load) {
   const Value *Object = Pointer->stripInBoundsConstantOffsets();
   if (const auto *Parameter = dyn_cast<Argument>(Object);
       Parameter && Parameter->hasByValAttr() && Parameter->onlyReadsMemory())
-    return Availability::Host;
+    return Parameter->hasAttribute(DeviceOnlyAttribute) ? Availability::Prologue
+                                                        : Availability::Host;
   if (isa<Constant>(Pointer) && spaceOf(Object) == ConstantSpace)
     return Availability::Prologue;
   return Availability::Nowhere;

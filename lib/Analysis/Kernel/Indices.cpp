@@ -259,6 +259,13 @@ Facts Indices::factsFrom(ICmpInst &Compare, bool Holds) {
       return {atLeast(0, Low, Compare) - Form(1)};
     return {};
   }
+  // LLVM tests two signs at once.
+  if (Value *A, *B;
+      match(Low, m_Or(m_Value(A), m_Value(B))) &&
+      !match(Low, m_DisjointOr(m_Value(), m_Value())) &&
+      ((Relation == CmpInst::ICMP_SGT && match(High, m_AllOnes())) ||
+       (Relation == CmpInst::ICMP_SGE && match(High, m_Zero()))))
+    return {form(A), form(B)};
   if (ICmpInst::isGT(Relation) || ICmpInst::isGE(Relation))
     std::swap(Low, High);
   Form Strict(CmpInst::isStrictPredicate(Relation) ? 1 : 0);

@@ -45,7 +45,8 @@ std::optional<Pitches> cudaclang::pitchesOf(const Polynomial &Offset,
 }
 
 void cudaclang::shareAddresses(
-    const Body &Fast, function_ref<GuardBuilder &(const Indices &)> MakeGuard) {
+    const Body &Fast,
+    function_ref<bool(const Indices &, ArrayRef<AlignmentNeed>)> Check) {
   Function &F = Fast.function();
   const DominatorTree &Dominators = Fast.get<DominatorTreeAnalysis>();
   Indices Algebra(F, Fast.get<LoopAnalysis>(), Dominators);
@@ -65,7 +66,8 @@ void cudaclang::shareAddresses(
       (New ? Groups.emplace_back() : Groups[It->second]).push_back(One);
     }
 
-  GuardBuilder *Guard = MakeGuard ? &MakeGuard(Algebra) : nullptr;
+  SmallVector<AlignmentNeed> Needs;
+  SmallVector<const Access *> Alignable;
   auto OffsetOf = [](const Access &One) {
     return One.Where->Offset.Value.constantTerm();
   };
@@ -74,20 +76,24 @@ void cudaclang::shareAddresses(
     bool HasNeighbours = any_of(Group, [&](const Access &One) {
       return std::abs(OffsetOf(One) - OffsetOf(Group[0])) == One.Size;
     });
-    std::optional<Pitches> Needed;
-    if (Guard && HasNeighbours &&
-        Algebra.availability(Where.Base) == Availability::Host)
-      Needed = pitchesOf(Where.Offset.Value, Algebra);
-    if (Needed) {
-      Guard->require(Guard->isAligned(Where.Base, 0, VectorBytes));
+    if (!HasNeighbours ||
+        Algebra.availability(Where.Base) != Availability::Host)
+      continue;
+    if (std::optional<Pitches> Needed =
+            pitchesOf(Where.Offset.Value, Algebra)) {
+      Needs.push_back({Where.Base, 0});
       for (const Polynomial &Pitch : *Needed)
-        Guard->require(Guard->isAligned(nullptr, Pitch, VectorBytes));
+        Needs.push_back({nullptr, Pitch});
+      append_range(Alignable, make_pointer_range(Group));
     }
+  }
+  if (Check(Algebra, Needs))
+    for (const Access *One : Alignable)
+      raiseAlignment(*One->Inst, OffsetOf(*One), Align(VectorBytes));
 
+  for (ArrayRef<Access> Group : Groups) {
     const Access *Leader = nullptr;
     for (const Access &One : Group) {
-      if (Needed)
-        raiseAlignment(*One.Inst, OffsetOf(One), Align(VectorBytes));
       Use &Pointer = pointerUse(*One.Inst);
       if (!Leader || !Dominators.dominates(Leader->Inst, One.Inst) ||
           pointerUse(*Leader->Inst)->getType() != Pointer->getType()) {

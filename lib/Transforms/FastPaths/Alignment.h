@@ -27,12 +27,18 @@ using Pitches = std::set<Polynomial>;
 std::optional<Pitches> pitchesOf(const Polynomial &Offset,
                                  const Indices &Algebra);
 
-/// Rewrites addresses that lie a constant apart as offsets from one pointer.
-/// If \p MakeGuard is given, it also aligns them, and requires what that takes
-/// of the guard which \p MakeGuard returns for the algebra.
+/// Says that Base, or else Pitch, has to be a multiple of VectorBytes.
+struct AlignmentNeed {
+  llvm::Value *Base;
+  Polynomial Pitch;
+};
+
+/// Rewrites addresses that lie a constant apart as offsets from one pointer. It
+/// also aligns them if \p Check agrees to check what that needs.
 void shareAddresses(
     const Body &Fast,
-    llvm::function_ref<GuardBuilder &(const Indices &)> MakeGuard = {});
+    llvm::function_ref<bool(const Indices &, llvm::ArrayRef<AlignmentNeed>)>
+        Check);
 
 /// The operand of a load or store that is its address.
 llvm::Use &pointerUse(llvm::Instruction &Access);

@@ -29,6 +29,7 @@ struct VectorPlan {
   SmallVector<std::optional<int64_t>> Anchors;
   /// What has to be aligned for no peeling to be needed, if that can happen.
   std::optional<Pitches> Unpeeled;
+  bool MayPeel = false;
 };
 
 /// The loop's state between stages, at the end of an unterminated block.
@@ -46,7 +47,7 @@ public:
         Builder(L.getHeader()->getContext()), Guard(Builder, Algebra) {}
 
   /// Returns whether it used vectors.
-  bool run(ArrayRef<unsigned> Depths);
+  bool run(ArrayRef<unsigned> Depths, BatchForecast *Forecast);
 
 private:
   Overlap relate(const StoreInst &Store, const Instruction &Other) override {
@@ -62,6 +63,12 @@ private:
     return BasicBlock::Create(Header->getContext(), Name, Header->getParent(),
                               Header);
   }
+  bool peels() const {
+    return Vectors.MayPeel && (!Vectors.Unpeeled || !Vectors.Unpeeled->empty());
+  }
+  Polynomial marginAfter(int64_t Trips) const;
+  Value *emitMayVectorize(GuardBuilder &In, bool Longer) const;
+  void forecast(BatchForecast &Into) const;
   void planVectors();
   Cursor emitEntry(unsigned Shallowest, BasicBlock *Original);
   Value *hasRoom(Value *Done, int64_t Iterations);
@@ -131,6 +138,13 @@ void Batcher::planVectors() {
   int64_t Anchor = First->Offset + std::max<int64_t>(-Stride, 0);
   if (Anchor % VectorBytes == 0)
     Vectors.Unpeeled = pitchesOf(Lead.Start, Algebra);
+  // Peeling puts threads out of step, and with them the lines that they share.
+  Vectors.MayPeel = pattern(Lead) == LanePattern::Apart ||
+                    Algebra.availability(Lead.Start) != Availability::Nowhere;
+  if (!Vectors.MayPeel && !Vectors.Unpeeled) {
+    Vectors.Lead.reset();
+    return;
+  }
   for (auto [Index, S] : enumerate(Walk.Streams)) {
     if (!IsDense(S) || S.Stride.constantTerm() % Stride != 0)
       continue;
@@ -151,6 +165,47 @@ Value *Batcher::hasRoom(Value *Done, int64_t Iterations) {
 Value *Batcher::streamAt(unsigned Index, Value *Done) {
   return Builder.CreatePtrAdd(Starts[Index],
                               Builder.CreateMul(Done, Strides[Index]));
+}
+
+/// Not negative if the loop has at least \p Trips iterations.
+Polynomial Batcher::marginAfter(int64_t Trips) const {
+  auto [Slope, Rest] = *Walk.Continuation.linearIn(Walk.Counter);
+  return Rest + Slope * (Trips - 2);
+}
+
+/// The part of the check for alignment that the arguments decide. If \p Longer,
+/// the loop's length is at hand too.
+Value *Batcher::emitMayVectorize(GuardBuilder &In, bool Longer) const {
+  Value *Even = ConstantInt::getBool(L.getHeader()->getContext(),
+                                     Vectors.Unpeeled.has_value());
+  for (const Polynomial &Pitch : Vectors.Unpeeled.value_or(Pitches()))
+    Even = In.both(In.isAligned(nullptr, Pitch, VectorBytes), Even);
+  return peels() && Longer
+             ? In.either(In.isNonNegative(marginAfter(MinTripsToPeel)), Even)
+             : Even;
+}
+
+void Batcher::forecast(BatchForecast &Into) const {
+  if (Algebra.availability(marginAfter(0)) == Availability::Nowhere &&
+      Walk.Continuation.linearIn(Walk.Counter)->first.asConstant()) {
+    Into.Unknown = true;
+    return;
+  }
+  bool GathersRows = Vectors.Lead &&
+                     pattern(Walk.Streams[*Vectors.Lead]) == LanePattern::Apart;
+  // Threads that take turns start within one stride of each other.
+  Polynomial Margin =
+      marginAfter(tripsToRepayBatching(Walk, GathersRows))
+          .filter([&](const Term &T) {
+            return Algebra.availability(Polynomial(T)) != Availability::Nowhere;
+          });
+  LaunchGuardBuilder Launch(Into.Builder, Algebra);
+  Value *Likely = Launch.isNonNegative(Margin);
+  if (Vectors.Lead)
+    Likely = Launch.both(
+        Likely, emitMayVectorize(Launch, Algebra.availability(marginAfter(0)) !=
+                                             Availability::Nowhere));
+  Into.Likely = Into.Likely ? Launch.either(Into.Likely, Likely) : Likely;
 }
 
 /// Emits the checks, which lead to \p Original if they fail.
@@ -183,24 +238,17 @@ Cursor Batcher::emitEntry(unsigned Shallowest, BasicBlock *Original) {
 
   if (Vectors.Lead) {
     const Stream &Lead = Walk.Streams[*Vectors.Lead];
-    bool Peels = !Vectors.Unpeeled || !Vectors.Unpeeled->empty();
     bool Alone = count(Vectors.Anchors, std::nullopt) + 1 ==
                  ptrdiff_t(Walk.Streams.size());
     for (auto [S, Anchor] : zip(Walk.Streams, Vectors.Anchors))
-      if (Anchor && !(Alone && Peels))
+      if (Anchor && !(Alone && peels()))
         Guard.require(Guard.isAligned(S.Base, 0, VectorBytes));
-    if (Peels) {
-      // Stepping has to be able to reach alignment, and be worth the detour.
-      int64_t Step = std::gcd(Lead.Stride.constantTerm(), VectorBytes);
+    // Stepping has to be able to reach alignment.
+    if (peels())
       Guard.require(Guard.isAligned(
-          Lead.Base, Lead.Start + *Vectors.Anchors[*Vectors.Lead], Step));
-      Value *Worthwhile = Builder.getInt1(Vectors.Unpeeled.has_value());
-      for (const Polynomial &Pitch : Vectors.Unpeeled.value_or(Pitches()))
-        Worthwhile = Guard.both(Worthwhile,
-                                Guard.isAligned(nullptr, Pitch, VectorBytes));
-      Guard.require(Guard.either(
-          Worthwhile, hasRoom(Zero, MinTripsToPeel * (VectorBytes / Step))));
-    }
+          Lead.Base, Lead.Start + *Vectors.Anchors[*Vectors.Lead],
+          std::gcd(Lead.Stride.constantTerm(), VectorBytes)));
+    Guard.require(emitMayVectorize(Guard, /*Longer=*/true));
   }
   BranchInst *Verdict = ContinueIf(Guard.passed(), "batch.entry");
   if (Walk.checksOverlap())
@@ -375,8 +423,10 @@ Cursor Batcher::emitStage(const Cursor &From, unsigned Depth) {
   return {Leave, Phis};
 }
 
-bool Batcher::run(ArrayRef<unsigned> Depths) {
+bool Batcher::run(ArrayRef<unsigned> Depths, BatchForecast *Forecast) {
   planVectors();
+  if (Forecast)
+    forecast(*Forecast);
   BasicBlock *Preheader = L.getLoopPreheader(), *Header = L.getHeader();
   BasicBlock *Original = newBlock("batch.rest");
   Preheader->getTerminator()->eraseFromParent();
@@ -386,7 +436,7 @@ bool Batcher::run(ArrayRef<unsigned> Depths) {
     At.State.push_back(Phi.getIncomingValueForBlock(Preheader));
   At.State.push_back(Builder.getInt64(0));
 
-  if (Vectors.Lead && (!Vectors.Unpeeled || !Vectors.Unpeeled->empty()))
+  if (peels())
     At = emitStage(At, 1);
   Aligned = VectorBytes;
   for (unsigned Depth : Depths) {
@@ -421,7 +471,8 @@ static bool isTuned(const Loop &L) {
 }
 
 static bool batchLoop(Loop &L, const Body &Fast, const LanePatterns &Lanes,
-                      const BatchBudget &Budget, const Explainer &Explain) {
+                      const BatchBudget &Budget, const Explainer &Explain,
+                      BatchForecast *Forecast) {
   DebugLoc Line = L.getStartLoc();
   auto Decline = [&](const Twine &Reason) {
     Explain.declined("NotBatched", Line, "loop not batched: " + Reason);
@@ -441,7 +492,8 @@ static bool batchLoop(Loop &L, const Body &Fast, const LanePatterns &Lanes,
   if (Depths.empty())
     return Decline("it would not pay");
 
-  bool Vectors = Batcher(L, *Walk, Algebra, Lanes, Budget).run(Depths);
+  bool Vectors =
+      Batcher(L, *Walk, Algebra, Lanes, Budget).run(Depths, Forecast);
   Explain.done("Batched", Line,
                "loop runs " + Twine(Depths.front()) +
                    " iterations at a time with their loads first" +
@@ -454,7 +506,8 @@ static bool batchLoop(Loop &L, const Body &Fast, const LanePatterns &Lanes,
 }
 
 unsigned cudaclang::batchLoops(const Body &Fast, const BatchBudget &Budget,
-                               const Explainer &Explain) {
+                               const Explainer &Explain,
+                               BatchForecast *Forecast) {
   Fast.prepareLoops();
   ReversePostOrderTraversal<Function *> Order(&Fast.function());
   if (containsIrreducibleCFG<BasicBlock *>(Order, Fast.get<LoopAnalysis>()))
@@ -470,14 +523,14 @@ unsigned cudaclang::batchLoops(const Body &Fast, const BatchBudget &Budget,
     return 0;
   }
 
-  LanePatterns Lanes = findLanePatterns(Fast, Budget.LaneAxis);
+  LanePatterns Lanes = findLanePatterns(Fast);
   unsigned Batched = 0;
   for (BasicBlock *Header : Headers) {
     // Recomputed each time, which also lists each loop's blocks in order.
     Fast.prepareLoops();
     Fast.changed();
     Batched += batchLoop(*Fast.get<LoopAnalysis>().getLoopFor(Header), Fast,
-                         Lanes, Budget, Explain);
+                         Lanes, Budget, Explain, Forecast);
     Fast.changed();
   }
   return Batched;

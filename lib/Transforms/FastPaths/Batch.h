@@ -24,12 +24,23 @@
 #include "Body.h"
 #include "CostModel.h"
 #include "Explainer.h"
+#include "llvm/IR/IRBuilder.h"
 
 namespace cudaclang {
 
+/// Gathers, for a kernel's prologue, whether any loop is likely to run in
+/// batches. It is only a forecast: each loop has its own checks.
+struct BatchForecast {
+  llvm::IRBuilderBase &Builder;
+  llvm::Value *Likely = nullptr;
+  /// Some loop's trip count is not known at launch.
+  bool Unknown = false;
+};
+
 /// Batches the innermost loops of \p Fast and returns how many it did.
 unsigned batchLoops(const Body &Fast, const BatchBudget &Budget,
-                    const Explainer &Explain);
+                    const Explainer &Explain,
+                    BatchForecast *Forecast = nullptr);
 
 /// Metadata for a latch that keeps LLVM from unrolling its loop.
 llvm::MDNode *rolledLoopID(llvm::LLVMContext &Context);

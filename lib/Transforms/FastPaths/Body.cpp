@@ -1,6 +1,7 @@
 //===- Body.cpp - Scratch copies of a kernel's body -----------------------===//
 
 #include "Body.h"
+#include "cudaclang/Analysis/Kernel/Geometry.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
@@ -18,15 +19,31 @@
 using namespace llvm;
 using namespace cudaclang;
 
-Body::Body(Function &Original, FunctionAnalysisManager &Analyses)
-    : Copy(Function::Create(
-          Original.getFunctionType(), GlobalValue::ExternalLinkage,
-          Original.getName() + ".copy", Original.getParent())),
-      Analyses(Analyses) {
+Body::Body(Function &Original, FunctionAnalysisManager &Analyses, Type *Extra,
+           Contents Fill)
+    : Analyses(Analyses) {
+  LLVMContext &Context = Original.getContext();
+  SmallVector<Type *> Parameters(Original.getFunctionType()->params());
+  if (Extra)
+    Parameters.push_back(PointerType::getUnqual(Context));
+  Copy = Function::Create(
+      FunctionType::get(Original.getReturnType(), Parameters, false),
+      GlobalValue::ExternalLinkage, Original.getName() + ".copy",
+      Original.getParent());
   Copy->setCallingConv(Original.getCallingConv());
   Copy->setAttributes(Original.getAttributes());
+  if (Extra)
+    Copy->addParamAttrs(
+        Original.arg_size(),
+        AttrBuilder(Context)
+            .addByValAttr(Extra)
+            .addAlignmentAttr(Original.getDataLayout().getABITypeAlign(Extra))
+            .addAttribute(Attribute::ReadOnly)
+            .addAttribute(DeviceOnlyAttribute));
   // Shared, not cloned: the blocks end up where the source lines belong.
   Copy->setSubprogram(Original.getSubprogram());
+  if (Fill == Empty)
+    return;
   ValueToValueMapTy Map;
   for (auto [Old, New] : zip(Original.args(), Copy->args())) {
     New.setName(Old.getName());

@@ -13,7 +13,12 @@ namespace cudaclang {
 /// function with the same leading parameters or thrown away.
 class Body {
 public:
-  Body(llvm::Function &Original, llvm::FunctionAnalysisManager &Analyses);
+  enum Contents { Copied, Empty };
+
+  /// If \p Extra is given, the copy takes one more parameter of that type, by
+  /// value.
+  Body(llvm::Function &Original, llvm::FunctionAnalysisManager &Analyses,
+       llvm::Type *Extra = nullptr, Contents Fill = Copied);
   Body(const Body &) = delete;
   Body &operator=(const Body &) = delete;
   ~Body();

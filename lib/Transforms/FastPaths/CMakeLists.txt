@@ -9,5 +9,6 @@ target_sources(cudaclangTransforms PRIVATE
   Registers.cpp
   Schedule.cpp
   Separation.cpp
+  Specialize.cpp
   Streams.cpp
   Version.cpp)

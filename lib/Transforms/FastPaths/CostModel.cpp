@@ -3,6 +3,7 @@
 #include "CostModel.h"
 #include "Alignment.h"
 #include "Separation.h"
+#include "Specialize.h"
 #include "Streams.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -19,13 +20,13 @@ bool cudaclang::hasRoomForFastPath(unsigned Used, unsigned Limit) {
   return Used + Hidden <= Limit;
 }
 
-bool cudaclang::spendsRegisters(const Function &Kernel, bool Guarded) {
+bool cudaclang::looksLikeLargeGrid(const Function &Kernel) {
   // A kernel that strides by its grid was sized to fill the device, and one
   // with two dimensions nearly always does.
-  return Guarded && none_of(instructions(Kernel), [](const Instruction &I) {
-           std::optional<Coordinate> C = matchCoordinate(&I);
-           return C && (C->What == Coordinate::GridSize || C->Axis > 0);
-         });
+  return any_of(instructions(Kernel), [](const Instruction &I) {
+    std::optional<Coordinate> C = matchCoordinate(&I);
+    return C && (C->What == Coordinate::GridSize || C->Axis > 0);
+  });
 }
 
 BatchBudget cudaclang::budgetInKernel(unsigned Registers) {
@@ -44,13 +45,13 @@ LanePattern cudaclang::lanePattern(const Access &One, const Indices &Algebra,
   return *Step ? LanePattern::Adjacent : LanePattern::Same;
 }
 
-LanePatterns cudaclang::findLanePatterns(const Body &Fast, unsigned Axis) {
+LanePatterns cudaclang::findLanePatterns(const Body &Fast) {
   Indices Algebra(Fast.function(), Fast.get<LoopAnalysis>(),
                   Fast.get<DominatorTreeAnalysis>());
   LanePatterns Result;
   for (Instruction &I : instructions(Fast.function()))
     if (isGlobalAccess(I))
-      Result[&I] = lanePattern(Access(I, Algebra), Algebra, Axis);
+      Result[&I] = lanePattern(Access(I, Algebra), Algebra, 0);
   return Result;
 }
 
@@ -62,22 +63,55 @@ bool cudaclang::loadsFromGlobal(const Loop &L) {
   });
 }
 
-unsigned cudaclang::countWork(ArrayRef<BasicBlock *> Blocks) {
+unsigned cudaclang::workOf(const Instruction &I) {
   // What ptxas makes of a division or a square root.
   constexpr unsigned Division = 12;
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  if ((I.isIntDivRem() && !isa<Constant>(I.getOperand(1))) ||
+      I.getOpcode() == Instruction::FDiv ||
+      (Call && Call->getCalledFunction()->getName().contains(".sqrt")))
+    return Division;
+  return !isa<PHINode, GetElementPtrInst, SExtInst, ZExtInst, TruncInst,
+              AddrSpaceCastInst, BitCastInst, BranchInst>(I) &&
+         !(Call && Call->isAssumeLikeIntrinsic());
+}
+
+unsigned cudaclang::countWork(ArrayRef<BasicBlock *> Blocks) {
   unsigned Work = 0;
   for (const BasicBlock *Block : Blocks)
-    for (const Instruction &I : *Block) {
-      const auto *Call = dyn_cast<IntrinsicInst>(&I);
-      if (I.isIntDivRem() || I.getOpcode() == Instruction::FDiv ||
-          (Call && Call->getCalledFunction()->getName().contains(".sqrt")))
-        Work += Division;
-      else if (!isa<PHINode, GetElementPtrInst, SExtInst, ZExtInst, TruncInst,
-                    AddrSpaceCastInst, BitCastInst, BranchInst>(I) &&
-               !(Call && Call->isAssumeLikeIntrinsic()))
-        ++Work;
-    }
+    for (const Instruction &I : *Block)
+      Work += workOf(I);
   return Work;
+}
+
+bool cudaclang::hintsPay(Function &Kernel, const KernelHints &Hints,
+                         const LoopInfo &Loops) {
+  constexpr int64_t ShortLoop = 32;
+  // The values that become constants, and whether each is a small one.
+  SmallMapVector<const Value *, bool, 16> Known;
+  forEachHinted(Kernel, Hints, [&](Value &V, int64_t Hint) {
+    // A loop that starts from the block size halves it.
+    Known[&V] = std::abs(Hint) <= ShortLoop || !isa<Argument>(V);
+  });
+  for (size_t Next = 0; Next < Known.size(); ++Next) {
+    auto [V, Small] = Known.begin()[Next];
+    for (const User *U : V->users()) {
+      const auto *I = cast<Instruction>(U);
+      const Loop *L = Loops.getLoopFor(I->getParent());
+      if (isa<BinaryOperator, CastInst, MinMaxIntrinsic>(I) &&
+          all_of(I->operand_values(), [&](const Value *Operand) {
+            return isa<Constant>(Operand) || Known.contains(Operand);
+          }))
+        Known.try_emplace(I, Small);
+      else if (I->isIntDivRem() && I->getOperand(1) == V)
+        return true;
+      else if (Small && L &&
+               (L->getLatchCmpInst() == I ||
+                (isa<PHINode>(I) && I->getParent() == L->getHeader())))
+        return true;
+    }
+  }
+  return false;
 }
 
 /// Whether the address of \p One can be computed iterations in advance.
@@ -128,11 +162,27 @@ SmallVector<unsigned> cudaclang::batchDepths(const Loop &L,
   Depth = bit_floor(uint64_t(std::clamp(MostTrips, 0.0, double(Depth))));
   if (Depth < 2 || (Depth < 4 && !Stores && Budget.UnrollsRest))
     return {};
-  if (Depth <= 4 || Algebra.range(Rest).Min == Algebra.range(Rest).Max) {
-    if (Depth <= 4 || int64_t(MostTrips) % Depth == 0)
-      return {unsigned(Depth)};
-  }
+  bool Exact = Rest.asConstant() && int64_t(MostTrips) % Depth == 0;
+  if (Depth <= 4 || Exact || !Budget.HasMiddle)
+    return {unsigned(Depth)};
   return {unsigned(Depth), Depth >= 64 ? 8u : 4u};
+}
+
+int64_t cudaclang::tripsToRepayGuard(const Polynomial &Slope) {
+  // Threads that take turns fill the device, so they gain less from each.
+  return Slope.asConstant() ? MinTripsToGuard : 4 * MinTripsToGuard;
+}
+
+int64_t cudaclang::tripsToRepayBatching(const LoopStreams &Walk,
+                                        bool GathersRows) {
+  // LLVM's own unrolling does as well on a few iterations, unless they are held
+  // up by a store or each take a line of their own.
+  constexpr int64_t Short = 8, Long = 32;
+  bool Strided = !Walk.Continuation.linearIn(Walk.Counter)->first.asConstant();
+  bool Stores = any_of(Walk.Streams, std::mem_fn(&Stream::Written));
+  if (Strided)
+    return Stores ? 2 * Short : Short;
+  return GathersRows || Stores ? Short : Long;
 }
 
 SeparationGain cudaclang::separationGain(const Separation &Apart,

@@ -15,6 +15,7 @@
 
 namespace cudaclang {
 
+struct KernelHints;
 class LoopStreams;
 class Separation;
 
@@ -22,8 +23,8 @@ class Separation;
 constexpr unsigned RegistersOfLargestBlock = 64;
 /// Fewer iterations do not repay a guard.
 constexpr int64_t MinTripsToGuard = 4;
-/// Vectors that a loop must have ahead of it to repay peeling.
-constexpr int64_t MinTripsToPeel = 4;
+/// Nor do fewer than these repay peeling.
+constexpr int64_t MinTripsToPeel = 24;
 constexpr unsigned MinDepthToPrefetch = 16;
 constexpr unsigned MaxBatchedLoops = 12;
 /// Larger kernels have enough to do between loads, and are slow to copy.
@@ -40,18 +41,22 @@ struct BatchBudget {
   bool Peels = true;
   /// Whether LLVM may unroll the original loop, which also takes the rest.
   bool UnrollsRest = true;
+  /// Whether shallow batches take what is too short for a deep one.
+  bool HasMiddle = true;
   /// How far ahead to prefetch; zero for not at all.
   unsigned PrefetchedBatches = 0;
-  /// The axis along which the threads of a warp lie.
-  unsigned LaneAxis = 0;
 };
 
 /// Whether a kernel that holds \p Used registers can afford a fast path.
 bool hasRoomForFastPath(unsigned Used, unsigned Limit);
 
-/// Whether the fast path of \p Kernel should give up resident threads for loads
-/// in flight. \p Guarded says that stores used to hold up its loops.
-bool spendsRegisters(const llvm::Function &Kernel, bool Guarded);
+/// Whether \p Kernel is likely to fill the device, so that resident threads
+/// hide more latency than loads in flight could.
+bool looksLikeLargeGrid(const llvm::Function &Kernel);
+
+/// Whether \p Hints make enough of \p Kernel cheaper to repay a second body.
+bool hintsPay(llvm::Function &Kernel, const KernelHints &Hints,
+              const llvm::LoopInfo &Loops);
 
 /// For a kernel that has to serve every grid within \p Registers.
 BatchBudget budgetInKernel(unsigned Registers);
@@ -62,10 +67,11 @@ using LanePatterns = llvm::DenseMap<const llvm::Instruction *, LanePattern>;
 
 LanePattern lanePattern(const Access &One, const Indices &Algebra,
                         unsigned Axis);
-LanePatterns findLanePatterns(const Body &Fast, unsigned Axis);
+LanePatterns findLanePatterns(const Body &Fast);
 
 bool loadsFromGlobal(const llvm::Loop &L);
-/// The instructions of \p Blocks that will cost something.
+/// Roughly how many machine instructions they come to.
+unsigned workOf(const llvm::Instruction &I);
 unsigned countWork(llvm::ArrayRef<llvm::BasicBlock *> Blocks);
 
 /// The depths of the batches to try in turn; none if batching does not pay.
@@ -73,6 +79,14 @@ llvm::SmallVector<unsigned> batchDepths(const llvm::Loop &L,
                                         const LoopStreams &Walk,
                                         const Indices &Algebra,
                                         const BatchBudget &Budget);
+
+/// The iterations that repay the check of a kernel's arrays, for a loop whose
+/// counter has the coefficient \p Slope in its test.
+int64_t tripsToRepayGuard(const Polynomial &Slope);
+
+/// The iterations that a loop needs for batches to beat the original body.
+/// \p GathersRows says that each thread's own row is read as vectors.
+int64_t tripsToRepayBatching(const LoopStreams &Walk, bool GathersRows);
 
 /// Where knowing that arrays are apart lets accesses move.
 struct SeparationGain {

@@ -1,6 +1,7 @@
 //===- FastPaths.cpp - Faster bodies behind run-time checks ---------------===//
 
 #include "cudaclang/Transforms/FastPaths/FastPaths.h"
+#include "../Launch/Reshape.h"
 #include "CostModel.h"
 #include "Explainer.h"
 #include "Version.h"
@@ -79,6 +80,8 @@ PreservedAnalyses FastPathsPass::run(Module &M,
     TimeTraceScope Timer("FastPaths", Kernel->getName());
     if (!isEligible(*Kernel, Options))
       continue;
+    if (Options.Level == FastPathLevel::All && Options.Plans)
+      addVariants(*Kernel, Options, Analyses);
     if (Options.Withheld.contains(Kernel->getName())) {
       Explainer(PassName, *Kernel)
           .declined("Spills", {}, "no fast path: ptxas would spill registers");

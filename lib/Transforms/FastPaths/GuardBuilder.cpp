@@ -63,7 +63,7 @@ Value *GuardBuilder::quotient(Number Dividend, Number Divisor) {
 
 GuardBuilder::Number GuardBuilder::symbol(Symbol S) {
   const SymbolInfo &Info = Algebra.info(S);
-  assert(Info.Fixed && "a guard can read fixed values only");
+
   if (Info.What == SymbolInfo::Geometry || Info.What == SymbolInfo::Opaque) {
     Value *V =
         Info.Source ? read(Info.Source) : read(*Indices::asCoordinate(S));

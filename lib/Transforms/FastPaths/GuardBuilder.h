@@ -25,7 +25,8 @@ public:
 
   /// An i64 that is right if the guard passes.
   llvm::Value *evaluate(const Polynomial &P);
-  /// An i64 that is right modulo 2^64 whatever the guard says.
+  /// An i64 that is right modulo 2^64 whatever the guard says. \p P may also
+  /// mention varying values that are at hand.
   llvm::Value *evaluateWrapping(const Polynomial &P);
   /// The first and one past the last address, as integers.
   std::pair<llvm::Value *, llvm::Value *> evaluate(const Footprint &Reach);

@@ -5,12 +5,15 @@
 #include "Batch.h"
 #include "Registers.h"
 #include "Separation.h"
+#include "Specialize.h"
 #include "cudaclang/Analysis/Synchronization.h"
 #include "cudaclang/Transforms/FastPaths/GuardMarker.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include <set>
 
 using namespace llvm;
 using namespace cudaclang;
@@ -19,62 +22,85 @@ static constexpr char PassName[] = "cudaclang-fast-paths";
 
 namespace {
 
-/// The blocks at the top of a kernel that choose between its two bodies.
+/// The two blocks at the top of a kernel that choose between its bodies. They
+/// are built apart from it, in case there turns out to be no choice.
 class Prologue {
 public:
-  explicit Prologue(Function &Kernel) : Builder(Kernel.getContext()) {
-    BasicBlock &Entry = Kernel.getEntryBlock();
-    for (Instruction &I : make_early_inc_range(Entry))
-      if (auto *Slot = dyn_cast<AllocaInst>(&I);
-          Slot && isa<Constant>(Slot->getArraySize()) && &I != &Entry.front())
-        Slot->moveBefore(Entry.begin());
-    Original =
-        Entry.splitBasicBlock(Entry.getFirstNonPHIOrDbgOrAlloca(), "original");
-    Entry.getTerminator()->eraseFromParent();
-    Builder.SetInsertPoint(&Entry);
-  }
+  Prologue(Function &Kernel, FunctionAnalysisManager &Analyses)
+      : Holder(Kernel, Analyses, nullptr, Body::Empty),
+        Forecast(BasicBlock::Create(Kernel.getContext(), "forecast",
+                                    &Holder.function())),
+        Check(BasicBlock::Create(Kernel.getContext(), "check",
+                                 &Holder.function())) {}
 
-  /// Goes on only if \p Condition holds, and else to the original body.
-  BranchInst *continueIf(Value *Condition, const Twine &Name) {
-    auto *Next = BasicBlock::Create(Builder.getContext(), Name,
-                                    Original->getParent(), Original);
-    BranchInst *Branch = Builder.CreateCondBr(Condition, Next, Original);
-    Builder.SetInsertPoint(Next);
-    return Branch;
+  /// The fast body is tried if any reason holds.
+  void addReason(Value *Reason) {
+    Likely = Likely ? Forecast.CreateOr(Reason, Likely) : Reason;
   }
+  /// It is taken if all requirements hold.
+  void require(Value *Condition) {
+    Safe = Safe ? Check.CreateAnd(Condition, Safe) : Condition;
+  }
+  bool isNeeded() const {
+    return Safe || Likely != ConstantInt::getTrue(Likely->getType());
+  }
+  bool hasReason() const { return Likely; }
 
-  IRBuilder<> Builder;
+  void install(Function &Kernel, Body &Fast);
+
+  Body Holder;
+  /// A few instructions that tell whether the fast body could pay, and then the
+  /// checks that make it right.
+  IRBuilder<> Forecast, Check;
 
 private:
-  BasicBlock *Original;
+  Value *Likely = nullptr, *Safe = nullptr;
 };
 
 } // namespace
 
+void Prologue::install(Function &Kernel, Body &Fast) {
+  BasicBlock &Entry = Kernel.getEntryBlock();
+  for (Instruction &I : make_early_inc_range(Entry))
+    if (auto *Slot = dyn_cast<AllocaInst>(&I);
+        Slot && isa<Constant>(Slot->getArraySize()) && &I != &Entry.front())
+      Slot->moveBefore(Entry.begin());
+  BasicBlock *Original =
+      Entry.splitBasicBlock(Entry.getFirstNonPHIOrDbgOrAlloca(), "original");
+  BasicBlock *First = &Fast.function().getEntryBlock();
+  First->setName("fast");
+  Forecast.CreateCondBr(Forecast.CreateFreeze(Likely), Check.GetInsertBlock(),
+                        Original);
+  if (Safe)
+    markAsGuard(*Check.CreateCondBr(Safe, First, Original));
+  else
+    Check.CreateBr(First);
+  Entry.getTerminator()->setSuccessor(0, Holder.spliceInto(Kernel));
+  Fast.spliceInto(Kernel);
+}
+
 /// Whether some thread may go round one of \p Loops often enough for the guard
-/// to pay. Null if that is taken for granted.
+/// to pay.
 static Value *emitWorthwhile(const SeparationGain &Gain, Bounds &Limits,
-                             GuardBuilder &Guard) {
+                             IRBuilderBase &Builder) {
   if (Gain.InStraightLine)
-    return nullptr;
+    return Builder.getTrue();
   Indices &Algebra = Limits.algebra();
-  SmallVector<Polynomial> Margins;
+  LaunchGuardBuilder Launch(Builder, Algebra);
+  Value *Any = Builder.getFalse();
   for (const Loop *L : Gain.Loops) {
     std::optional<Form> GoesOn = Algebra.continuation(*L);
     if (!L->isInnermost() || !GoesOn)
-      return nullptr;
+      return Builder.getTrue();
     auto [Slope, Rest] = *GoesOn->Value.linearIn(Algebra.counter(*L));
     // A wrong answer costs only time, so what it rests on is not checked.
     Conditions Ignored;
     std::optional<Polynomial> Margin = Limits.upper(
-        Rest + Slope * (MinTripsToGuard - 2), L->getHeader(), Ignored);
+        Rest + Slope * (tripsToRepayGuard(Slope) - 2), L->getHeader(), Ignored);
     if (!Margin)
-      return nullptr;
-    Margins.push_back(*Margin);
+      return Builder.getTrue();
+    Any = Builder.CreateOr(Launch.isNonNegative(*Margin), Any);
   }
-  Value *Any = Guard.isNonNegative(Margins.pop_back_val());
-  for (const Polynomial &Margin : Margins)
-    Any = Guard.either(Any, Guard.isNonNegative(Margin));
   return Any;
 }
 
@@ -93,10 +119,10 @@ static void explainGuard(const KernelFootprints &Footprints,
                      sourceName(A.Reach.Base) + "'");
 }
 
-/// If it pays, starts \p Kernel with a guard that shows its arrays to be apart,
-/// and records that in \p Fast. The result waits for a branch to that body.
-static std::unique_ptr<Prologue> guardArrays(Function &Kernel, const Body &Fast,
-                                             const Explainer &Explain) {
+/// If it pays, has \p Top show that the arrays are apart, and records that in
+/// \p Fast.
+static bool guardArrays(Prologue &Top, const Body &Fast,
+                        const Explainer &Explain) {
   Function &F = Fast.function();
   Indices Algebra(F, Fast.get<LoopAnalysis>(),
                   Fast.get<DominatorTreeAnalysis>());
@@ -105,7 +131,7 @@ static std::unique_ptr<Prologue> guardArrays(Function &Kernel, const Body &Fast,
       KernelFootprints::compute(F, Limits);
   if (!Footprints) {
     Explain.declined("NoGuard", {}, "no overlap check: too many accesses");
-    return nullptr;
+    return false;
   }
   BatchAAResults AA(Fast.get<AAManager>());
   Separation Apart(*Footprints, AA);
@@ -113,37 +139,57 @@ static std::unique_ptr<Prologue> guardArrays(Function &Kernel, const Body &Fast,
     Explain.note("Unbounded", One.Inst->getDebugLoc(),
                  "the arguments do not bound this access");
   SeparationGain Gain = separationGain(Apart, Fast);
-  if (!Gain) {
-    if (!Apart.pairs().empty())
-      Explain.declined("NoGuard", {},
-                       "no overlap check: too few loads wait behind a store");
-    return nullptr;
-  }
+  if (!Gain)
+    return false;
 
-  auto Top = std::make_unique<Prologue>(Kernel);
-  LaunchGuardBuilder Guard(Top->Builder, Algebra);
-  if (Value *Worthwhile = emitWorthwhile(Gain, Limits, Guard))
-    Top->continueIf(Top->Builder.CreateFreeze(Worthwhile), "check");
+  Top.addReason(emitWorthwhile(Gain, Limits, Top.Forecast));
+  LaunchGuardBuilder Guard(Top.Check, Algebra);
   Guard.require(Footprints->Guard);
   for (auto [Written, Other] : Apart.pairs())
     Guard.require(Guard.areDisjoint(Written->Reach, Other->Reach));
-  markAsGuard(*Top->continueIf(Guard.passed(), "fast"));
+  Top.require(Guard.passed());
   explainGuard(*Footprints, Apart, Algebra, Explain);
 
   annotateExact(Footprints->Guard);
   Apart.annotate(none_of(instructions(F), [](const Instruction &I) {
     return ordersMemory(classifySync(I));
   }));
-  return Top;
+  return true;
+}
+
+static void guardHints(Prologue &Top, const Body &Fast,
+                       const KernelHints &Hints, const Explainer &Explain) {
+  std::set<std::string> Equations;
+  forEachHinted(Fast.function(), Hints, [&](Value &V, int64_t Hint) {
+    std::optional<Coordinate> C = matchCoordinate(&V);
+    Equations.insert(
+        (C ? std::string("blockDim.") + "xyz"[C->Axis] : sourceName(&V)) +
+        " == " + itostr(Hint));
+  });
+  Explain.done("Specialized", {},
+               "fast path for " + join(Equations, ", ") +
+                   ", as at every launch in this file; checked at launch");
+  Top.addReason(Top.Forecast.getTrue());
+  Top.require(
+      specialize(Fast, Hints, Top.Check, [&](const Value *V) -> Value * {
+        if (const auto *Parameter = dyn_cast<Argument>(V))
+          return Top.Holder.function().getArg(Parameter->getArgNo());
+        return readCoordinate(Top.Check, *matchCoordinate(V));
+      }));
 }
 
 bool cudaclang::addFastPaths(Function &Kernel, const FastPathOptions &Options,
                              FunctionAnalysisManager &Analyses) {
   Explainer Explain(PassName, Kernel);
   bool HasLoops = !Analyses.getResult<LoopAnalysis>(Kernel).empty();
-  if (!HasLoops && count_if(instructions(Kernel), [](const Instruction &I) {
-                     return isa<StoreInst>(I) && isGlobalAccess(I);
-                   }) <= MinTripsToGuard) {
+  const KernelHints *Hints = usableHints(Kernel, Options);
+  if (Hints &&
+      !hintsPay(Kernel, *Hints, Analyses.getResult<LoopAnalysis>(Kernel)))
+    Hints = nullptr;
+  if (!HasLoops && !Hints &&
+      count_if(instructions(Kernel), [](const Instruction &I) {
+        return isa<StoreInst>(I) && isGlobalAccess(I);
+      }) <= MinTripsToGuard) {
     Explain.declined("NoLoop", {},
                      "no fast path: there is no loop to speed up");
     return false;
@@ -159,21 +205,27 @@ bool cudaclang::addFastPaths(Function &Kernel, const FastPathOptions &Options,
   }
 
   Body Fast(Kernel, Analyses);
+  Prologue Top(Kernel, Analyses);
+  if (Hints)
+    guardHints(Top, Fast, *Hints, Explain);
   Fast.prepareLoops();
-  std::unique_ptr<Prologue> Top = guardArrays(Kernel, Fast, Explain);
-  if (Top) {
+  bool Separated = guardArrays(Top, Fast, Explain);
+  if (Separated) {
     Fast.changed();
     promoteAccumulators(Fast, Explain);
     Fast.simplify();
   }
-  bool Spend = spendsRegisters(Kernel, Top != nullptr);
-  unsigned Batched =
-      batchLoops(Fast, budgetInKernel(Spend ? Limit : Limit / 2), Explain);
-  if (!Top && !Batched)
+  bool Spend = Separated && !looksLikeLargeGrid(Kernel);
+  BatchForecast Forecast{Top.Forecast};
+  unsigned Batched = batchLoops(Fast, budgetInKernel(Spend ? Limit : Limit / 2),
+                                Explain, &Forecast);
+  if (Batched)
+    Top.addReason(Forecast.Unknown ? Top.Forecast.getTrue() : Forecast.Likely);
+  if (!Top.hasReason())
     return false;
 
-  if (Top) {
-    Top->Builder.CreateBr(Fast.spliceInto(Kernel));
+  if (Top.isNeeded()) {
+    Top.install(Kernel, Fast);
   } else {
     // Each batched loop has its own original to fall back on.
     for (BasicBlock &Block : Kernel)

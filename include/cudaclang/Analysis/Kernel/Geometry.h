@@ -4,6 +4,7 @@
 #define CUDACLANG_ANALYSIS_KERNEL_GEOMETRY_H
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringRef.h"
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -52,6 +53,9 @@ enum class Availability : uint8_t {
   /// It differs between threads or over time.
   Nowhere,
 };
+
+/// Marks a by-value parameter that is not among those the host's guard sees.
+constexpr llvm::StringLiteral DeviceOnlyAttribute = "cudaclang-device-only";
 
 /// Finds the integers and pointers that are the same throughout a launch and
 /// can be computed before it starts, without any chance of a fault.

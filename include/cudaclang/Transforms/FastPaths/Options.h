@@ -3,12 +3,15 @@
 #ifndef CUDACLANG_TRANSFORMS_FASTPATHS_OPTIONS_H
 #define CUDACLANG_TRANSFORMS_FASTPATHS_OPTIONS_H
 
+#include "cudaclang/Transforms/Launch/Hints.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <optional>
 
 namespace cudaclang {
+
+struct LaunchPlans;
 
 enum class FastPathLevel {
   /// No speculation.
@@ -35,6 +38,9 @@ struct FastPathOptions {
   /// Kernels to leave as they are, because ptxas found their fast paths to
   /// spill.
   llvm::StringSet<> Withheld;
+  LaunchHints Hints;
+  /// Where the plans of launch variants go. Without it none are made.
+  LaunchPlans *Plans = nullptr;
 };
 
 } // namespace cudaclang

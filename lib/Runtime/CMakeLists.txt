@@ -1,0 +1,1 @@
+cudaclang_add_bitcode(launch Launch.cpp)
