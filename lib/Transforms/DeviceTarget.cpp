@@ -5,12 +5,14 @@
 #include "cudaclang/Transforms/DeviceModule.h"
 #include "cudaclang/Transforms/Numerics/ScopedAtomics.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/CodeGen/Passes.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -26,6 +28,11 @@ static const Target &backend() {
     LLVMInitializeNVPTXTarget();
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
+    // InstCombine sinks arithmetic to its user but leaves the loads that feed
+    // it behind, so they all hold registers meanwhile. ptxas, which counts
+    // registers, does its own sinking.
+    *static_cast<cl::opt<bool> *>(
+        cl::getRegisteredOptions().lookup("instcombine-code-sinking")) = false;
     std::string Ignored;
     return TargetRegistry::lookupTarget(Triple(DeviceTriple), Ignored);
   }();
@@ -39,14 +46,16 @@ Expected<DeviceTarget> DeviceTarget::create(StringRef Arch, unsigned PTXVersion,
   if (!Known->isCPUStringValid(Arch))
     return createStringError("unknown GPU architecture '" + Arch + "'");
   DeviceTarget Result;
-  Result.Machine.reset(backend().createTargetMachine(Triple(DeviceTriple), Arch, "+ptx" + utostr(PTXVersion), TargetOptions(), std::nullopt, std::nullopt, Level));
+  Result.Machine.reset(backend().createTargetMachine(
+      Triple(DeviceTriple), Arch, "+ptx" + utostr(PTXVersion), TargetOptions(),
+      std::nullopt, std::nullopt, Level));
   return Result;
 }
 
 TargetMachine &DeviceTarget::machine(const Module &M) const {
-  // The back end honours the width of each space's pointers, but its only switch
-  // for them is a process-wide one that also narrows local pointers, which it
-  // then miscompiles in by-value calls.
+  // The back end honours the width of each space's pointers, but its only
+  // switch for them is a process-wide one that also narrows local pointers,
+  // which it then miscompiles in by-value calls.
   struct Layout : TargetMachine {
     static DataLayout &of(TargetMachine &Machine) {
       return const_cast<DataLayout &>(Machine.*&Layout::DL);
@@ -91,11 +100,8 @@ Error DeviceTarget::runPasses(Module &M, StringRef Pipeline,
                                        VerifyEach);
   Instruments.registerCallbacks(Callbacks, &Modules);
 
-  // A call that stays forces arguments into local memory and hides their
-  // address spaces. The back end scales this to about 4,000 instructions.
-  PipelineTuningOptions Tuning;
-  Tuning.InlinerThreshold = 2000;
-  PassBuilder Builder(&machine(M), Tuning, std::nullopt, &Callbacks);
+  PassBuilder Builder(&machine(M), PipelineTuningOptions(), std::nullopt,
+                      &Callbacks);
   registerPasses(Builder, Defaults);
   Builder.registerModuleAnalyses(Modules);
   Builder.registerCGSCCAnalyses(SCCs);
@@ -110,13 +116,29 @@ Error DeviceTarget::runPasses(Module &M, StringRef Pipeline,
   return checkDiagnostics(M.getContext());
 }
 
+namespace {
+
+/// The back end's passes, less the one that sinks machine instructions. Like
+/// InstCombine it moves arithmetic away from the loads that feed it.
+class BackEndPasses : public legacy::PassManager {
+public:
+  void add(Pass *P) override {
+    if (P->getPassID() == &MachineSinkingLegacyID)
+      delete P;
+    else
+      legacy::PassManager::add(P);
+  }
+};
+
+} // namespace
+
 Expected<std::string> DeviceTarget::emitPTX(Module &M) const {
   if (Error E = adoptDeviceModule(M))
     return E;
   lowerScopedAtomics(M);
   SmallString<0> Text;
   raw_svector_ostream Stream(Text);
-  legacy::PassManager Passes;
+  BackEndPasses Passes;
   Passes.add(new TargetLibraryInfoWrapperPass(M.getTargetTriple()));
   if (machine(M).addPassesToEmitFile(Passes, Stream, nullptr,
                                      CodeGenFileType::AssemblyFile))
