@@ -97,6 +97,7 @@ static void addSpecialization(ModulePassManager &Passes,
                               const PipelineOptions &Options) {
   Passes.addPass(ExpandSharedTablesPass());
   addFunctionPasses(Passes, ForwardParametersPass(), WidenCopiesPass(), sroa(),
+                    CountBitsPass(), FoldPowersOfTwoPass(),
                     UnrollForRegistersPass(), PromoteTablesPass());
   Passes.addPass(ResolveSpacesPass({/*Final=*/false}));
   Passes.addPass(MarkReadOnlyPass());
@@ -105,14 +106,15 @@ static void addSpecialization(ModulePassManager &Passes,
   // nothing changes rounding, so every level gives the same bits.
   addRounding(Passes);
   Passes.addPass(FastPathsPass(Options.FastPaths));
-  addFunctionPasses(Passes, UnrollForLatencyPass());
+  addFunctionPasses(Passes, UnrollForLatencyPass(), FoldPowersOfTwoPass());
 }
 
 /// Trades LLVM's canonical forms for those that are cheap on a GPU. No
 /// InstCombine or sinking may follow.
 static void addTuning(ModulePassManager &Passes, const PipelineOptions &) {
   Passes.addPass(ExpandSharedTablesPass());
-  addFunctionPasses(Passes, PromoteTablesPass(), ShareReciprocalsPass());
+  addFunctionPasses(Passes, PromoteTablesPass(), FuseSignsPass(),
+                    ShareReciprocalsPass());
   Passes.addPass(ResolveSpacesPass());
   addFunctionPasses(Passes, SplitGEPPass(), EarlyCSEPass(), licm());
 }
@@ -123,11 +125,14 @@ static void addTuning(ModulePassManager &Passes, const PipelineOptions &) {
 
 /// Nearly all device functions vanish here, so each gets only the cheap passes
 /// that the inliner needs to judge it.
-static void addInlining(ModulePassManager &Passes, OptimizationLevel Level) {
+static void addInlining(ModulePassManager &Passes) {
   addFunctionPasses(Passes, LowerExpectIntrinsicPass(), SimplifyCFGPass(),
                     sroa(), EarlyCSEPass());
+  // A call that stays forces arguments into local memory and hides their
+  // address spaces. The back end scales this to about 9,000 instructions.
+  constexpr int Threshold = 4000;
   ModuleInlinerWrapperPass Inliner(
-      getInlineParams(Level.getSpeedupLevel(), Level.getSizeLevel()),
+      getInlineParams(Threshold),
       /*MandatoryFirst=*/false,
       {ThinOrFullLTOPhase::None, InlinePass::CGSCCInliner},
       InliningAdvisorMode::Default,
@@ -195,7 +200,7 @@ ModulePassManager cudaclang::buildPipeline(PassBuilder &Builder,
     return Passes;
   }
   addSourceFacts(Passes, Options);
-  addInlining(Passes, Options.Level);
+  addInlining(Passes);
   addInference(Passes, Options);
   addSimplification(Passes, Builder, Options.Level);
   addSpecialization(Passes, Options);

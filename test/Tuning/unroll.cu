@@ -38,9 +38,9 @@ extern "C" __global__ void kept_rolled(const int *in, int *out) {
   out[threadIdx.x] = t[3] + t[39];
 }
 
-// Sixteen at a time, then four, then one.
+// Sixteen at a time, then four, then up to three.
 // CHECK-LABEL:    .entry two_steps
-// CHECK-COUNT-21: ld.global
+// CHECK-COUNT-23: ld.global
 // CHECK-NOT:      ld.global
 // CHECK:          ret;
 extern "C" __global__ void two_steps(const int *in, int *out, int n) {
@@ -68,4 +68,17 @@ extern "C" __global__ void grid_stride(const int *in, int *out, int n) {
   int stride = gridDim.x * blockDim.x;
   for (int i = threadIdx.x; i < n; i += stride)
     out[i] = in[i];
+}
+
+// Each word becomes an operand at a fixed address.
+// CHECK-LABEL: .entry from_constants
+// CHECK-NOT:   bra
+// CHECK:       [table+2044]
+// CHECK:       ret;
+__constant__ int table[512];
+extern "C" __global__ void from_constants(int *out) {
+  unsigned hash = threadIdx.x;
+  for (int i = 0; i < 512; ++i)
+    hash = hash * 31 + table[i];
+  out[threadIdx.x] = hash;
 }

@@ -1,4 +1,7 @@
 target_sources(cudaclangTransforms PRIVATE
+  CountBits.cpp
+  FoldPowersOfTwo.cpp
+  FuseSigns.cpp
   ShareReciprocals.cpp
   Unroller.cpp
   UnrollForLatency.cpp

@@ -2,6 +2,7 @@
 
 #include "cudaclang/Transforms/Tuning/UnrollForLatency.h"
 #include "Unroller.h"
+#include "cudaclang/Analysis/NVPTX.h"
 #include "llvm/IR/InstrTypes.h"
 
 using namespace llvm;
@@ -14,6 +15,13 @@ static constexpr uint64_t FullBudget = 400, PartialBudget = 160,
 static constexpr unsigned MostCopies = 32, RuntimeCopies = 4;
 /// A body this small is unrolled in two steps.
 static constexpr uint64_t TinyBody = 5;
+
+/// At a fixed address, a word of constant memory is an operand, not a load.
+static constexpr uint64_t ConstantsBudget = 4096;
+
+static bool isInConstantMemory(const Value *Object) {
+  return spaceOf(Object) == ConstantSpace;
+}
 
 static bool isConvergent(const Loop &L) {
   return any_of(L.blocks(), [](const BasicBlock *Block) {
@@ -31,6 +39,9 @@ static unsigned chooseCount(const Loop &L, const Unroller &U) {
     return 1;
   unsigned Trips = U.Evolution.getSmallConstantTripCount(&L);
   if (Trips && Trips * *Size <= FullBudget)
+    return Trips;
+  if (Trips && Trips * *Size <= ConstantsBudget &&
+      countsThrough(L, isInConstantMemory))
     return Trips;
   if (!L.getExitingBlock())
     return 1;

@@ -2,9 +2,7 @@
 
 #include "cudaclang/Transforms/Tuning/UnrollForRegisters.h"
 #include "Unroller.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
@@ -25,44 +23,11 @@ static constexpr uint64_t LargestArray = 1024;
 /// Each round frees one more level of a nest whose inner bounds depend on it.
 static constexpr unsigned Rounds = 6;
 
-/// Whether \p Index varies with \p L and is made of constants and counters
-/// alone, so that unrolling can fold it.
-static bool foldsWhenUnrolled(Value *Index, const Loop &L) {
-  constexpr size_t MostValues = 32;
-  SmallSetVector<Value *, 16> Parts;
-  Parts.insert(Index);
-  bool Varies = false;
-  for (size_t Next = 0; Next < Parts.size(); ++Next) {
-    if (isa<Constant, AllocaInst>(Parts[Next]))
-      continue;
-    auto *I = dyn_cast<Instruction>(Parts[Next]);
-    if (!I || isa<CallBase>(I) || Parts.size() > MostValues)
-      return false;
-    if (auto *Load = dyn_cast<LoadInst>(I)) {
-      Value *Table = getUnderlyingObject(Load->getPointerOperand());
-      auto *Global = dyn_cast<GlobalVariable>(Table);
-      if (Global ? !Global->isConstant() : !isa<AllocaInst>(Table))
-        return false;
-    }
-    Varies |= isa<PHINode>(I) && I->getParent() == L.getHeader();
-    Parts.insert_range(I->operand_values());
-  }
-  return Varies;
-}
-
-static bool indexesSmallArray(const Loop &L) {
-  for (BasicBlock *Block : L.blocks())
-    for (Instruction &I : *Block) {
-      Value *Address = getLoadStorePointerOperand(&I);
-      auto *Array = Address ? findAllocaForValue(Address) : nullptr;
-      if (!Array)
-        continue;
-      std::optional<TypeSize> Bytes =
-          Array->getAllocationSize(I.getDataLayout());
-      if (Bytes && *Bytes <= LargestArray && foldsWhenUnrolled(Address, L))
-        return true;
-    }
-  return false;
+static bool isSmallArray(const Value *Object) {
+  const auto *Array = dyn_cast<AllocaInst>(Object);
+  std::optional<TypeSize> Bytes =
+      Array ? Array->getAllocationSize(Array->getDataLayout()) : std::nullopt;
+  return Bytes && *Bytes <= LargestArray;
 }
 
 /// Unrolls what it can, inner loops first, and takes their size off \p Budget.
@@ -73,7 +38,7 @@ static bool unrollOnce(Function &F, FunctionAnalysisManager &Analyses,
   bool Changed = false;
   for (Loop *L : U.innerLoopsFirst()) {
     bool Asked = getBooleanLoopAttribute(L, "llvm.loop.unroll.enable");
-    if (!Asked && !indexesSmallArray(*L))
+    if (!Asked && !countsThrough(*L, isSmallArray))
       continue;
     unsigned Trips = U.Evolution.getSmallConstantTripCount(L);
     std::optional<uint64_t> Size = U.size(*L);

@@ -1,8 +1,10 @@
 //===- Unroller.cpp - LLVM's unroller, with the count chosen by us --------===//
 
 #include "Unroller.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -12,6 +14,42 @@
 using namespace llvm;
 using namespace cudaclang;
 
+/// Whether \p Index varies with \p L and is made of constants and counters
+/// alone, so that unrolling can fold it.
+static bool foldsWhenUnrolled(Value *Index, const Loop &L) {
+  constexpr size_t MostValues = 32;
+  SmallSetVector<Value *, 16> Parts;
+  Parts.insert(Index);
+  bool Varies = false;
+  for (size_t Next = 0; Next < Parts.size(); ++Next) {
+    if (isa<Constant, AllocaInst>(Parts[Next]))
+      continue;
+    auto *I = dyn_cast<Instruction>(Parts[Next]);
+    if (!I || isa<CallBase>(I) || Parts.size() > MostValues)
+      return false;
+    if (auto *Load = dyn_cast<LoadInst>(I)) {
+      Value *Table = getUnderlyingObject(Load->getPointerOperand());
+      auto *Global = dyn_cast<GlobalVariable>(Table);
+      if (Global ? !Global->isConstant() : !isa<AllocaInst>(Table))
+        return false;
+    }
+    Varies |= isa<PHINode>(I) && I->getParent() == L.getHeader();
+    Parts.insert_range(I->operand_values());
+  }
+  return Varies;
+}
+
+bool cudaclang::countsThrough(const Loop &L,
+                              function_ref<bool(const Value *)> IsWanted) {
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (Value *Address = getLoadStorePointerOperand(&I))
+        if (IsWanted(getUnderlyingObjectAggressive(Address)) &&
+            foldsWhenUnrolled(Address, L))
+          return true;
+  return false;
+}
+
 Unroller::Unroller(Function &F, FunctionAnalysisManager &Analyses)
     : Evolution(Analyses.getResult<ScalarEvolutionAnalysis>(F)),
       Loops(Analyses.getResult<LoopAnalysis>(F)),
@@ -19,10 +57,7 @@ Unroller::Unroller(Function &F, FunctionAnalysisManager &Analyses)
       Assumptions(Analyses.getResult<AssumptionAnalysis>(F)),
       Target(Analyses.getResult<TargetIRAnalysis>(F)) {}
 
-std::optional<uint64_t> Unroller::size(const Loop &L) const {
-  if ((hasUnrollTransformation(&L) & TM_Disable) ||
-      findOptionMDForLoop(&L, "llvm.loop.unroll.count") || !L.isSafeToClone())
-    return std::nullopt;
+static uint64_t instructionsIn(const Loop &L) {
   uint64_t Size = 0;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block) {
@@ -40,6 +75,13 @@ std::optional<uint64_t> Unroller::size(const Loop &L) const {
   return std::max(Size, Control + 1) - Control;
 }
 
+std::optional<uint64_t> Unroller::size(const Loop &L) const {
+  if ((hasUnrollTransformation(&L) & TM_Disable) ||
+      findOptionMDForLoop(&L, "llvm.loop.unroll.count") || !L.isSafeToClone())
+    return std::nullopt;
+  return instructionsIn(L);
+}
+
 bool Unroller::unroll(Loop &L, unsigned Count, Loop **Remainder) {
   Loop *Nest = L.getOutermostLoop();
   simplifyLoop(Nest, &Dominators, &Loops, &Evolution, &Assumptions, nullptr,
@@ -50,6 +92,10 @@ bool Unroller::unroll(Loop &L, unsigned Count, Loop **Remainder) {
   Options.Count = Count;
   Options.Runtime = Evolution.getSmallConstantTripCount(&L) != Count &&
                     Evolution.getSmallConstantTripMultiple(&L) % Count != 0;
+  // A few copies of a small body are predicated, and their loads overlap.
+  constexpr uint64_t SmallRemainder = 48;
+  Options.UnrollRemainder =
+      Count <= 4 && (Count - 1) * instructionsIn(L) <= SmallRemainder;
   Options.SCEVExpansionBudget = 2 * SCEVCheapExpansionBudget;
   LoopUnrollResult Result =
       UnrollLoop(&L, Options, &Loops, &Evolution, &Dominators, &Assumptions,

@@ -9,6 +9,11 @@
 
 namespace cudaclang {
 
+/// Whether \p L accesses an object that \p IsWanted at addresses that unrolling
+/// would turn into constants.
+bool countsThrough(const llvm::Loop &L,
+                   llvm::function_ref<bool(const llvm::Value *)> IsWanted);
+
 class Unroller {
 public:
   Unroller(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses);
