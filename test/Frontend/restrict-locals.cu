@@ -4,7 +4,7 @@
 // RUN: FileCheck %s --check-prefix=REMARK < %t.log
 
 // CHECK-LABEL: .entry plain(
-// CHECK-COUNT-5: ld.global
+// CHECK-COUNT-5: ld.global.nc
 extern "C" __global__ void plain(float *o, const float *i, const float *g) {
   // REMARK: [[#@LINE+1]]{{.*}}restrict on 'out' is honoured
   float *__restrict__ out = o;
@@ -90,4 +90,16 @@ extern "C" __global__ void barrier(float *o, float *r) {
   r[threadIdx.x] = *slot;
   __syncthreads();
   *slot = 2;
+}
+
+// Nor does one run's promise make a load read-only for the whole kernel.
+// CHECK-LABEL: .entry ping_pong(
+// CHECK: ld.global.{{[bf]}}32
+extern "C" __global__ void ping_pong(float *a, float *b, int steps) {
+#pragma unroll 1
+  for (int k = 0; k < steps; ++k) {
+    const float *__restrict__ in = k & 1 ? b : a;
+    float *__restrict__ out = k & 1 ? a : b;
+    out[threadIdx.x] = in[threadIdx.x] + 1;
+  }
 }

@@ -9,7 +9,7 @@ struct Streams {
 };
 
 // CHECK-LABEL: .entry members(
-// CHECK-COUNT-5: ld.global
+// CHECK-COUNT-5: ld.global.nc
 extern "C" __global__ void members(Streams s) {
   int t = threadIdx.x;
 #pragma unroll
@@ -42,7 +42,7 @@ extern "C" __global__ void methods(const __grid_constant__ View<float> out,
 __device__ void apply(Streams s, int i) { s.out[i] = s.in[i] * s.gain[0]; }
 
 // CHECK-LABEL: .entry built_here(
-// CHECK-COUNT-3: ld.global
+// CHECK-COUNT-3: ld.global.nc
 extern "C" __global__ void built_here(float *o, float *i, float *g) {
   Streams s = {o, i, g};
   apply(s, 0);
@@ -67,7 +67,7 @@ template <class Body> __global__ void forEach(Body body) {
 }
 
 // CHECK-LABEL: .entry {{.*}}forEach
-// CHECK: ld.global
+// CHECK: ld.global.nc
 void fill(float *__restrict__ out, const float *gain) {
   forEach<<<1, 256>>>([=] __device__(int i) { out[i] = *gain; });
 }

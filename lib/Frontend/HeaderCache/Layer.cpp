@@ -23,6 +23,7 @@ std::unique_ptr<MemoryBuffer> Layer::encode() const {
   Out.write<uint64_t>(xxh3_64bits(Image));
   OS << Refusal.c_str() << '\0';
   OS << Warnings.c_str() << '\0' << char(IsColored);
+  Out.write<uint32_t>(Counter);
   Out.write<uint32_t>(Lookups.size());
   for (const Lookup &Item : Lookups) {
     OS << Item.Path << '\0' << char(Item.Found);
@@ -57,6 +58,7 @@ std::optional<Layer> Layer::decode(StringRef Bytes) {
   Result.Refusal = In.getCStrRef(&At);
   Result.Warnings = In.getCStrRef(&At);
   Result.IsColored = In.getU8(&At);
+  Result.Counter = In.getU32(&At);
   Result.Lookups.resize(In.getU32(&At));
   for (Lookup &Item : Result.Lookups)
     Item = {In.getCStrRef(&At), Lookup::Answer(In.getU8(&At)), In.getU64(&At),

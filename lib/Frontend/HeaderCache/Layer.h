@@ -20,6 +20,8 @@ struct Layer {
   /// What parsing the headers printed, and whether it did so in colour.
   std::string Warnings;
   bool IsColored = false;
+  /// The next __COUNTER__, which Clang restores only when it validates.
+  uint32_t Counter = 0;
   std::vector<Lookup> Lookups;
   std::vector<Dependency> Dependencies;
   /// The IDs of device variables that host code uses, which must stay visible

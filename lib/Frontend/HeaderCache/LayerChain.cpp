@@ -131,6 +131,7 @@ LayerChain::startFrom(const CompilerInvocation &Invocation) const {
   // The key and the lookups have checked more than Clang would.
   Preprocessor.DisablePCHOrModuleValidation =
       DisableValidationForModuleKind::PCH;
+  Preprocessor.InitialCounterValue = Links.back().Contents.Counter;
   // These have had their effect, which a header may since have undone.
   Preprocessor.UsePredefines = false;
   Preprocessor.Macros.clear();

@@ -191,12 +191,15 @@ private:
       Result.Refusal = Macro.str() + " is pushed and not popped";
     if (Semantics.VisContext)
       Result.Refusal = "a visibility is pushed and not popped";
+    if (!Semantics.ExtnameUndeclaredIdentifiers.empty())
+      Result.Refusal = "a symbol is renamed ahead of its declaration";
     if (hasCountedLambda(*AST.getTranslationUnitDecl()))
       Result.Refusal = "a lambda stands outside any function or class";
     if (!Result.Refusal.empty())
       return;
     llvm::append_range(Semantics.PendingInstantiations, HeldBack);
     PCHGenerator::HandleTranslationUnit(AST);
+    Result.Counter = Compiler.getPreprocessor().getCounterValue();
     for (const Decl *Variable : AST.CUDADeviceVarODRUsedByHost)
       Result.VariablesUsedByHost.push_back(
           getWriter().getDeclID(Variable).getRawValue());
