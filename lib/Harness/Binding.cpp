@@ -17,11 +17,21 @@ using Category = SignatureType::Category;
 
 static constexpr uint64_t PointerSize = 8;
 
+char *BoundLaunch::slotOf(const Pointer &P) {
+  return (P.Holder ? Buffers[*P.Holder].Data : Parameters).data() + P.At;
+}
+
+std::vector<uint64_t> BoundLaunch::hostAddresses() const {
+  std::vector<uint64_t> Addresses;
+  for (const Buffer &Next : Buffers)
+    Addresses.push_back(reinterpret_cast<uint64_t>(Next.Data.data()));
+  return Addresses;
+}
+
 static void addToPointers(BoundLaunch &Bound, ArrayRef<uint64_t> Addresses,
                           int Sign) {
   for (const Pointer &P : Bound.Pointers) {
-    Array &Holder = P.Holder ? Bound.Buffers[*P.Holder].Data : Bound.Parameters;
-    char *Slot = Holder.data() + P.At;
+    char *Slot = Bound.slotOf(P);
     support::endian::write64le(Slot, support::endian::read64le(Slot) +
                                          Sign * Addresses[P.Target]);
   }
@@ -35,10 +45,12 @@ void BoundLaunch::unrelocate(ArrayRef<uint64_t> Addresses) {
   addToPointers(*this, Addresses, -1);
 }
 
-std::vector<void *> BoundLaunch::parameterAddresses() {
+std::vector<void *> BoundLaunch::parameterAddresses(const Dispatch &How) {
   std::vector<void *> Addresses;
   for (const SignatureField &Parameter : Kernel->Parameters)
     Addresses.push_back(Parameters.data() + Parameter.Offset);
+  if (How.isVariant())
+    Addresses.push_back(const_cast<uint32_t *>(How.Layout.data()));
   return Addresses;
 }
 
@@ -287,7 +299,11 @@ Error Binder::storePointer(const Node &Value, const SignatureType *Type,
 
   Result.Holder = Place.Holder;
   Result.At = Place.At;
-  Result.IsRestrict = Type && Type->IsRestrict;
+  if (Type) {
+    Result.IsRestrict = Type->IsRestrict;
+    Result.IsConst = Type->Element->IsConst;
+    Result.Alignment = std::max<uint64_t>(Type->Element->Alignment, 1);
+  }
   Result.Description = Place.describe();
   Result.OutputName = Place.OutputName;
   support::endian::write64le(address(Place), Result.Offset);

@@ -12,6 +12,7 @@ cudaclang_add_library(cudaclangHarness
   Package.cpp
   Session.cpp
   Types.cpp
+  Variations.cpp
   LINK cudaclangSupport)
 
 cudaclang_add_subdirectories()

@@ -18,6 +18,7 @@ struct CudaDriver {
 
   enum { Success = 0, NotFound = 500 };
   enum DeviceAttribute {
+    MultiprocessorCount = 16,
     MaxThreadsPerMultiprocessor = 39,
     CapabilityMajor = 75,
     CapabilityMinor = 76

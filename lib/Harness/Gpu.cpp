@@ -22,6 +22,9 @@ public:
   Error open();
   std::string name() const override;
   std::string architecture() const override;
+  unsigned multiprocessors() const override {
+    return attribute(CudaDriver::MultiprocessorCount);
+  }
   Expected<std::unique_ptr<Executable>> load(StringRef Image) override;
   Expected<Interface> describe(StringRef Image) override;
 
@@ -43,8 +46,8 @@ private:
 /// variables start afresh.
 class DeviceRun {
 public:
-  DeviceRun(const DriverGpu &Device, BoundLaunch &Bound)
-      : Device(Device), Driver(Device.Driver), Bound(Bound) {}
+  DeviceRun(const DriverGpu &Device, BoundLaunch &Bound, const Dispatch &How)
+      : Device(Device), Driver(Device.Driver), Bound(Bound), How(How) {}
   ~DeviceRun();
 
   Expected<RunReport> run(const std::string &Binary, unsigned TimedRuns);
@@ -64,6 +67,7 @@ private:
   const DriverGpu &Device;
   const CudaDriver &Driver;
   BoundLaunch &Bound;
+  const Dispatch &How;
   Handle Module = nullptr, Kernel = nullptr, Start = nullptr, Stop = nullptr;
   /// By buffer; zero for a variable that the module no longer has.
   std::vector<Address> Addresses, Saved;
@@ -75,9 +79,9 @@ public:
   GpuExecutable(const DriverGpu &Device, std::string Binary)
       : Device(Device), Binary(std::move(Binary)) {}
 
-  Expected<RunReport> run(BoundLaunch &Bound,
+  Expected<RunReport> run(BoundLaunch &Bound, const Dispatch &How,
                           const RunOptions &Options) override {
-    return DeviceRun(Device, Bound).run(Binary, Options.TimedRuns);
+    return DeviceRun(Device, Bound, How).run(Binary, Options.TimedRuns);
   }
 
 private:
@@ -101,17 +105,17 @@ Error DeviceRun::loadKernel(const std::string &Binary) {
   if (Error E = Driver.check(Driver.LoadModule(&Module, Binary.data()),
                              "loading the module"))
     return E;
-  const std::string &Entry = Bound.Kernel->Entry;
+  const std::string &Entry = How.Entry;
   if (Error E = Driver.check(Driver.GetFunction(&Kernel, Module, Entry.c_str()),
                              "finding the entry " + Entry))
     return E;
   int Limit = 0;
   Driver.GetAttribute(&Limit, CudaDriver::MaxThreadsPerBlock, Kernel);
-  if (volume(Bound.Shape.Block) > uint64_t(Limit))
+  if (volume(How.Shape.Block) > uint64_t(Limit))
     return failure("a block of {0} threads is impossible; its registers and "
                    "launch bounds allow 1 to {1}",
-                   volume(Bound.Shape.Block), Limit);
-  uint32_t Shared = Bound.Shape.SharedBytes;
+                   volume(How.Shape.Block), Limit);
+  uint32_t Shared = How.Shape.SharedBytes;
   return Driver.check(
       Driver.SetAttribute(Kernel, CudaDriver::MaxDynamicSharedBytes, Shared),
       "asking for " + Twine(Shared) + " bytes of shared memory");
@@ -165,11 +169,11 @@ Error DeviceRun::saveInputs() {
 }
 
 Error DeviceRun::launch() {
-  const auto &[Grid, Block, Shared] = Bound.Shape;
+  const auto &[Grid, Block, Shared] = How.Shape;
   return Driver.check(
       Driver.LaunchKernel(Kernel, Grid[0], Grid[1], Grid[2], Block[0], Block[1],
                           Block[2], Shared, nullptr,
-                          Bound.parameterAddresses().data(), nullptr),
+                          Bound.parameterAddresses(How).data(), nullptr),
       "launching");
 }
 
@@ -216,10 +220,10 @@ Expected<GpuFigures> DeviceRun::measure(unsigned Runs) {
   }
   sort(Figures.Times);
 
-  int Blocks = 0, Threads = volume(Bound.Shape.Block);
+  int Blocks = 0, Threads = volume(How.Shape.Block);
   Driver.GetAttribute(&Figures.Registers, CudaDriver::NumRegisters, Kernel);
   Driver.GetAttribute(&Figures.LocalBytes, CudaDriver::LocalSizeBytes, Kernel);
-  Driver.ResidentBlocks(&Blocks, Kernel, Threads, Bound.Shape.SharedBytes);
+  Driver.ResidentBlocks(&Blocks, Kernel, Threads, How.Shape.SharedBytes);
   Figures.Occupancy = double(Blocks) * alignTo(Threads, 32) /
                       Device.attribute(CudaDriver::MaxThreadsPerMultiprocessor);
   return Figures;

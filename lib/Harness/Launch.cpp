@@ -5,6 +5,7 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
@@ -91,10 +92,16 @@ static Error readLaunch(const Node &From, Launch &Result) {
       return Arguments->error("'args' takes a list, or a map by parameter");
     Result.Arguments = *Arguments;
   }
-  if (Side == "fast" || Side == "original")
-    Result.ExpectedPath = Side == "fast" ? Path::Fast : Path::Original;
-  else if (!Side.empty())
-    return From.find("path")->error("'path' takes fast or original");
+  if (!Side.empty()) {
+    Result.ExpectedPath = StringSwitch<std::optional<Path>>(Side)
+                              .Case("fast", Path::Fast)
+                              .Case("original", Path::Original)
+                              .Case("reshaped", Path::Reshaped)
+                              .Default(std::nullopt);
+    if (!Result.ExpectedPath)
+      return From.find("path")->error(
+          "'path' takes fast, original or reshaped");
+  }
   // The name becomes a folder under --out.
   if (StringRef(Result.Name).contains('/') || Result.Name == "." ||
       Result.Name == "..")
@@ -116,6 +123,14 @@ static Error readFlags(const Node &Flags, StringRef Directory,
       return Item.error("'flags' takes -DNAME, -UNAME, -IDIR and -std=VERSION");
   }
   return Error::success();
+}
+
+/// Measures a tree in the units of MaxDocumentNodes.
+static uint64_t weight(const Node &Tree) {
+  uint64_t Total = 1 + (Tree.Text.size() + Tree.Key.size()) / 64;
+  for (const Node &Item : Tree.Items)
+    Total += weight(Item);
+  return Total;
 }
 
 Expected<LaunchFile> harness::parseLaunchFile(const Node &Root,
@@ -151,6 +166,10 @@ Expected<LaunchFile> harness::parseLaunchFile(const Node &Root,
       Launches->Items.size() > MaxLaunches)
     return Launches->error("'launches' takes a list of 1 to " +
                            Twine(MaxLaunches) + " launches");
+  if ((weight(Root) - weight(*Launches)) * Launches->Items.size() >
+      MaxDocumentNodes)
+    return Launches->error("the launches inherit more than " +
+                           Twine(MaxDocumentNodes) + " values in all");
   StringSet<> Names;
   for (const Node &Item : Launches->Items) {
     Launch &Next = File.Launches.emplace_back(Common);

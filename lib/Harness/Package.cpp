@@ -2,7 +2,9 @@
 
 #include "Failure.h"
 #include "cudaclang/Harness/Gpu.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace cudaclang::harness;
@@ -14,6 +16,10 @@ public:
   PackagedProgram(Package Contents, Gpu &Device)
       : Program(Contents.Module, Device.name()), Contents(std::move(Contents)),
         Device(Device) {}
+
+  Expected<std::vector<Dispatch>> variants(BoundLaunch &Bound) override {
+    return Contents.Variants[Package::keyOf(Bound)];
+  }
 
 private:
   Expected<std::unique_ptr<Executable>> build(Build Which) override {
@@ -29,6 +35,36 @@ private:
 };
 
 } // namespace
+
+std::string Package::keyOf(const BoundLaunch &Bound) {
+  std::string Facts = formatv(
+      "{0} {1} {2} {3}", Bound.Kernel->Entry, toString(Bound.Shape.Grid),
+      toString(Bound.Shape.Block), Bound.Shape.SharedBytes);
+  for (const Pointer &P : Bound.Pointers)
+    Facts += formatv(" {0}:{1}:{2}", P.At, P.Target,
+                     Bound.Buffers[P.Target].Data.size());
+  Facts += Bound.Parameters.bytes();
+  return utohexstr(xxh3_64bits(Facts));
+}
+
+namespace cudaclang::harness {
+
+/// llvm::json finds this by the namespace of its second parameter.
+static bool fromJSON(const json::Value &From, Dispatch &To, json::Path P) {
+  json::ObjectMapper Map(From, P);
+  std::vector<uint64_t> Shape, Layout;
+  if (!Map || !Map.map("entry", To.Entry) || !Map.map("chosen", To.IsChosen) ||
+      !Map.map("shape", Shape) || !Map.map("layout", Layout))
+    return false;
+  Shape.resize(7);
+  std::copy_n(&Shape[0], 3, To.Shape.Grid.begin());
+  std::copy_n(&Shape[3], 3, To.Shape.Block.begin());
+  To.Shape.SharedBytes = Shape[6];
+  To.Layout.assign(Layout.begin(), Layout.end());
+  return true;
+}
+
+} // namespace cudaclang::harness
 
 static Expected<json::Value> readJSON(StringRef Path) {
   Expected<std::string> Text = readFile(Path);
@@ -52,6 +88,7 @@ Expected<Package> Package::read(StringRef Path) {
   json::Path::Root Place("pack");
   json::ObjectMapper Map(*Root, Place);
   if (!Map.map("optimized", Result.Images[unsigned(Build::Optimized)]) ||
+      !Map.map("variants", Result.Variants) ||
       !Map.mapOptional("unoptimized",
                        Result.Images[unsigned(Build::Unoptimized)]))
     return within(Path, Place.getError());

@@ -3,6 +3,7 @@
 #include "cudaclang/Harness/Session.h"
 #include "Contents.h"
 #include "Failure.h"
+#include "Variations.h"
 #include "cudaclang/Harness/Npy.h"
 #include "cudaclang/Support/Diagnostics.h"
 #include "cudaclang/Support/Files.h"
@@ -40,7 +41,10 @@ private:
   bool compares() const { return Options.Compare && Description.Comparable; }
   bool isOnCpu() const { return Code.gpuName().empty(); }
 
-  Expected<RunReport> runBuild(Build Which, BoundLaunch &Target);
+  Expected<RunReport> runBuild(Build Which, BoundLaunch &Target,
+                               const Dispatch &How, unsigned TimedRuns = 0);
+  /// The variant that a launch stub would pick, or else the kernel itself.
+  Dispatch choice() const;
   Error runAlone();
   Error runBoth();
   Error checkExpectations() const;
@@ -53,6 +57,7 @@ private:
   const Launch &Description;
   const SessionOptions &Options;
   BoundLaunch Bound;
+  std::vector<Dispatch> Variants;
   RunReport Report;
 };
 
@@ -82,23 +87,36 @@ Error Trial::build() {
   return Code.executable(Build::Optimized).takeError();
 }
 
-Expected<RunReport> Trial::runBuild(Build Which, BoundLaunch &Target) {
+/// Like "kernel 'add'", and how it was reshaped if it was.
+static std::string describe(const BoundLaunch &Bound, const Dispatch &How) {
+  std::string Text = "kernel '" + Bound.Kernel->Name + "'";
+  if (How.isVariant())
+    Text += formatv(" as {0}, grid {1}, block {2}", How.Entry,
+                    toString(How.Shape.Grid), toString(How.Shape.Block));
+  return Text;
+}
+
+Expected<RunReport> Trial::runBuild(Build Which, BoundLaunch &Target,
+                                    const Dispatch &How, unsigned TimedRuns) {
   Expected<Executable &> Module = Code.executable(Which);
   if (!Module)
     return Module.takeError();
-  RunOptions How;
-  if (Which == Build::Optimized)
-    How.TimedRuns = Options.TimedRuns;
-  else
-    How.RefuseRaces = Options.RefuseRaces;
-  Expected<RunReport> Result = Module->run(Target, How);
+  Expected<RunReport> Result =
+      Module->run(Target, How, {TimedRuns, Options.InOrder});
   if (!Result)
-    return within("kernel '" + Bound.Kernel->Name + "'", Result.takeError());
+    return within(describe(Bound, How), Result.takeError());
   return Result;
 }
 
+Dispatch Trial::choice() const {
+  auto Chosen = find_if(Variants, [](auto &Next) { return Next.IsChosen; });
+  return Chosen == Variants.end() ? Bound.original() : *Chosen;
+}
+
 Error Trial::runAlone() {
-  Error Fault = runBuild(Build::Optimized, Bound).moveInto(Report);
+  Error Fault = runBuild(Build::Optimized, Bound, choice(), Options.TimedRuns)
+                    .moveInto(Report);
+  Report.Variants = choice().isVariant();
   if (!isOnCpu() || !Options.Checked || (!Fault && !Report.Overhung))
     return Fault;
 
@@ -109,7 +127,8 @@ Error Trial::runAlone() {
     return Fault;
   }
   Expected<BoundLaunch> Fresh = bind(Description, Code.interface());
-  if (Error E = Fresh ? runBuild(Build::Unoptimized, *Fresh).takeError()
+  if (Error E = Fresh ? runBuild(Build::Unoptimized, *Fresh, Bound.original())
+                            .takeError()
                       : Fresh.takeError()) {
     consumeError(std::move(Fault));
     return E;
@@ -118,22 +137,43 @@ Error Trial::runAlone() {
 }
 
 Error Trial::runBoth() {
-  Expected<Snapshot> Other = takeSnapshot(Bound);
-  if (!Other)
-    return Other.takeError();
-  if (Error E = runBuild(Build::Unoptimized, Bound).takeError())
-    return make_error<SourceFault>(std::move(E));
-  // Both builds run at the same addresses, in case the kernel stores one.
-  for (auto [Next, Copy] : zip(Bound.Buffers, *Other))
-    std::swap_ranges(Copy.data(), Copy.data() + Copy.size(), Next.Data.data());
-  if (Error E = runBuild(Build::Optimized, Bound).moveInto(Report))
-    return blameCompiler(std::move(E));
+  Expected<Snapshot> Inputs = takeSnapshot(Bound);
+  if (!Inputs)
+    return Inputs.takeError();
+  Expected<RunReport> Plain =
+      runBuild(Build::Unoptimized, Bound, Bound.original());
+  if (!Plain)
+    return make_error<SourceFault>(Plain.takeError());
+  Expected<Snapshot> Results = takeSnapshot(Bound);
+  if (!Results)
+    return Results.takeError();
 
-  for (auto [Next, Wanted] : zip(Bound.Buffers, *Other))
-    if (auto Difference = findDifference(Next.Data, Wanted, std::nullopt))
-      return failure("kernel '{0}': optimised and unoptimised code differ in "
-                     "'{1}': {2}",
-                     Bound.Kernel->Name, Next.Name, *Difference);
+  // Another geometry would settle a race another way.
+  if (Plain->Raced)
+    Variants.clear();
+  std::vector<Dispatch> Ways = Variants;
+  Ways.push_back(Bound.original());
+  Dispatch Timed = choice();
+  for (const Dispatch &How : Ways) {
+    // Every run is at the same addresses, in case the kernel stores one.
+    for (auto [Next, Input] : zip(Bound.Buffers, *Inputs))
+      std::memcpy(Next.Data.data(), Input.data(), Input.size());
+    bool IsTimed = Timed.isVariant() ? How.IsChosen : !How.isVariant();
+    Expected<RunReport> Run =
+        runBuild(Build::Optimized, Bound, How, IsTimed ? Options.TimedRuns : 0);
+    if (!Run)
+      return blameCompiler(Run.takeError());
+    for (auto [Next, Wanted] : zip(Bound.Buffers, *Results))
+      if (auto Difference = findDifference(Next.Data, Wanted, std::nullopt))
+        return failure(
+            "{0}: optimised and unoptimised code differ in '{1}': {2}",
+            describe(Bound, How), Next.Name, *Difference);
+    if (!IsTimed)
+      Run->Gpu = Report.Gpu;
+    Report = std::move(*Run);
+  }
+  Report.Raced = Plain->Raced;
+  Report.Variants = Variants.size();
   return Error::success();
 }
 
@@ -167,7 +207,10 @@ Error Trial::checkExpectations() const {
 Error Trial::checkPath() const {
   if (!Description.ExpectedPath || !isOnCpu())
     return Error::success();
-  if (Description.ExpectedPath == Path::Fast && !Report.TookFastPath)
+  if (Description.ExpectedPath == Path::Reshaped && !Report.Variants)
+    return failure("kernel '{0}': no reshaped variant ran", Bound.Kernel->Name);
+  if (Description.ExpectedPath == Path::Fast && !Report.TookFastPath &&
+      (compares() || !Report.Variants))
     return failure("kernel '{0}': no fast path ran: {1}", Bound.Kernel->Name,
                    Report.TookOriginalPath ? "the guard failed"
                                            : "no thread reached a guard");
@@ -212,6 +255,8 @@ Error Trial::checkEarlierRun() const {
 }
 
 Error Trial::run() {
+  if (Error E = Code.variants(Bound).moveInto(Variants))
+    return E;
   if (Error E = compares() ? runBoth() : runAlone())
     return E;
   Error Problems[] = {checkExpectations(), checkPath(), checkEarlierRun()};
@@ -254,6 +299,11 @@ void Trial::print(raw_ostream &OS) const {
     OS << "; fast path";
   if (Report.TookOriginalPath)
     OS << "; original path";
+  if (Report.Variants && !compares())
+    OS << "; reshaped as " << choice().Entry;
+  else if (Report.Variants)
+    OS << "; reshaped in " << Report.Variants
+       << (Report.Variants == 1 ? " way" : " ways");
   if (compares())
     OS << "; same bits as unoptimised";
   if (!Description.Expectations.Items.empty())
@@ -287,31 +337,59 @@ Expected<RunReport> harness::checkLaunch(Program &Code,
   return Next.report();
 }
 
+static Error inLaunch(const Launch &Description, Error E) {
+  if (Description.Name.empty())
+    return E;
+  return within("launch '" + Description.Name + "'", std::move(E));
+}
+
+/// Compares under each of \p Variations that the unoptimised kernel survives.
+static Error compareVariations(Program &Code, const Launch &Original,
+                               ArrayRef<Variation> Variations,
+                               raw_ostream &OS) {
+  SessionOptions Options;
+  Options.Compare = Options.InOrder = true;
+  for (const Variation &Change : Variations) {
+    Launch Description = Original;
+    Description.Name += (Original.Name.empty() ? "" : ", ") + Change.Name;
+    Description.Expectations = {};
+    Description.ExpectedPath.reset();
+    Expected<BoundLaunch> Bound = bind(Description, Code.interface());
+    if (Error E = Bound ? Change.apply(*Bound) : Bound.takeError())
+      return E;
+    Trial Next(Code, Description, Options, std::move(*Bound));
+    Error Result = Next.run();
+    if (!Result)
+      Next.print(OS);
+    else if (!Result.isA<SourceFault>())
+      return inLaunch(Description, std::move(Result));
+    consumeError(std::move(Result));
+  }
+  return Error::success();
+}
+
 Error harness::runLaunches(Program &Code, ArrayRef<Launch> Launches,
                            const SessionOptions &Options, raw_ostream &OS) {
   OutputFiles Files;
   bool Failed = false;
   for (const Launch &Description : Launches) {
-    auto Fail = [&](Error E) {
-      Failed = true;
-      reportError(
-          Description.Name.empty()
-              ? std::move(E)
-              : within("launch '" + Description.Name + "'", std::move(E)));
-    };
     Expected<BoundLaunch> Bound = bind(Description, Code.interface());
     if (!Bound) {
-      Fail(Bound.takeError());
+      Failed = reportError(inLaunch(Description, Bound.takeError()));
       continue;
     }
+    std::vector<Variation> Variations = variationsOf(*Bound);
     Trial Next(Code, Description, Options, std::move(*Bound));
     if (Error E = Next.build())
       return E;
     if (Error E = Next.run()) {
-      Fail(std::move(E));
+      Failed = reportError(inLaunch(Description, std::move(E)));
       continue;
     }
     Next.print(OS);
+    if (Options.Vary && Description.Comparable)
+      Failed |=
+          reportError(compareVariations(Code, Description, Variations, OS));
     if (!Options.OutputDirectory.empty() && !Failed)
       if (Error E = Next.addOutputs(Files))
         return E;

@@ -42,7 +42,7 @@ namespace {
 
 struct Tally {
   uint64_t Kernels = 0, Failed = 0;
-  uint64_t Launches = 0, Overlapping = 0, Fast = 0, Original = 0, Racing = 0;
+  uint64_t Launches = 0, Overlapping = 0, Fast = 0, Original = 0, Variants = 0;
 };
 
 } // namespace
@@ -60,20 +60,21 @@ static Error save(StringRef Folder, ArrayRef<GeneratedKernel> Kernels) {
 static Error checkKernel(Program &Code, GeneratedKernel &Kernel,
                          ArrayRef<Launch> Launches, Tally &Total) {
   SessionOptions Options;
-  Options.Compare = Options.RefuseRaces = true;
+  Options.Compare = Options.InOrder = true;
   GeneratedKernel Failing{Kernel.Name, Kernel.Source, {}};
   std::vector<GeneratedLaunch> Kept;
   for (auto [Generated, Parsed] : zip(Kernel.Launches, Launches)) {
     Expected<RunReport> Report = checkLaunch(Code, Parsed, Options);
     if (Generated.Overlaps && Report.errorIsA<SourceFault>()) {
       consumeError(Report.takeError());
-      ++Total.Racing;
       continue;
     }
-    Kept.push_back(Generated);
     ++Total.Launches;
     Total.Overlapping += Generated.Overlaps;
     if (Report) {
+      if (!Report->Raced)
+        Kept.push_back(Generated);
+      Total.Variants += Report->Variants;
       Total.Fast += Report->TookFastPath;
       Total.Original += Report->TookOriginalPath;
       continue;
@@ -150,12 +151,11 @@ static Error run() {
     if (Error E = checkBatch(Kernels, Folder->path(), Total))
       return E;
   }
-  outs() << formatv("{0} kernels, {1} failed; {2} launches, of which {3} "
-                    "overlap, {4} took a fast path and {5} failed a guard; {6} "
-                    "more would race\n",
-                    Total.Kernels, Total.Failed, Total.Launches,
-                    Total.Overlapping, Total.Fast, Total.Original,
-                    Total.Racing);
+  outs() << formatv(
+      "{0} kernels, {1} failed; {2} launches, of which {3} overlap, {4} took a "
+      "fast path and {5} failed a guard; {6} reshaped launches\n",
+      Total.Kernels, Total.Failed, Total.Launches, Total.Overlapping,
+      Total.Fast, Total.Original, Total.Variants);
   return Total.Failed ? make_error<ReportedError>() : Error::success();
 }
 

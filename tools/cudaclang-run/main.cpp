@@ -23,6 +23,10 @@ static cl::opt<DeviceKind>
 static cl::opt<bool> Unchecked("no-checks",
                                cl::desc("Run on the CPU without checks"),
                                cl::cat(runOptions()));
+static cl::opt<bool> Vary(
+    "vary", cl::cat(runOptions()),
+    cl::desc("Compare with misaligned, identical and overlapping buffers too; "
+             "implies --compare and --device cpu"));
 static cl::opt<std::string>
     Arch("arch", cl::value_desc("sm_NN"), cl::cat(runOptions()),
          cl::desc("What to compile for (default: the GPU, else sm_90)"));
@@ -77,7 +81,7 @@ static CompileOptions compileOptions(const Request &Asked) {
 
 /// Returns null for the CPU.
 static Expected<Gpu *> chooseDevice() {
-  if (Device == DeviceKind::Cpu || !PackFile.empty())
+  if (Device == DeviceKind::Cpu || Vary || !PackFile.empty())
     return nullptr;
   Expected<Gpu &> Found = Gpu::get();
   if (Found)
@@ -93,14 +97,14 @@ static Expected<std::unique_ptr<Program>>
 makeProgram(DeviceCode &Code, const Request &Asked, Gpu *Target) {
   if (!Target)
     return Code.forCpu(Asked.File.Launches, Asked.Session.Checked);
-  Expected<Package> Contents = Code.pack();
+  Expected<Package> Contents = Code.pack(Asked.File.Launches);
   if (!Contents)
     return Contents.takeError();
   return loadPackage(std::move(*Contents), *Target);
 }
 
-static Error writePack(DeviceCode &Code) {
-  Expected<Package> Contents = Code.pack();
+static Error writePack(DeviceCode &Code, ArrayRef<Launch> Launches) {
+  Expected<Package> Contents = Code.pack(Launches);
   if (!Contents)
     return Contents.takeError();
   std::string Text;
@@ -114,8 +118,13 @@ static Error run() {
   if (!Asked)
     return Asked.takeError();
   Asked->Session.Checked = !Unchecked;
+  Asked->Session.Vary = Vary;
+  Asked->Session.Compare |= Vary;
+  if (Vary && (Unchecked || Device == DeviceKind::Gpu))
+    return createStringError("--vary needs the checks of the CPU back end, to "
+                             "skip what the kernel cannot take");
   if (Asked->isCompiled()) {
-    if (Device == DeviceKind::Cpu || !PackFile.empty())
+    if (Device == DeviceKind::Cpu || Vary || !PackFile.empty())
       return createStringError("'" + Asked->File.Source +
                                "' is compiled for a GPU already; give its .cu, "
                                ".ll or .bc file");
@@ -128,11 +137,13 @@ static Error run() {
   CompileOptions Options = compileOptions(*Asked);
   if (*Target && Arch.empty())
     Options.Arch = (*Target)->architecture();
+  if (*Target)
+    Options.Multiprocessors = (*Target)->multiprocessors();
   auto Code = DeviceCode::load(std::move(Options));
   if (!Code)
     return Code.takeError();
   if (!PackFile.empty())
-    return writePack(**Code);
+    return writePack(**Code, Asked->File.Launches);
   auto Ready = makeProgram(**Code, *Asked, *Target);
   if (!Ready)
     return Ready.takeError();

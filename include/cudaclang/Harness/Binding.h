@@ -36,11 +36,25 @@ struct Pointer {
   int64_t Offset = 0;
   /// The bytes of that buffer that it may reach.
   uint64_t Begin = 0, End = 0;
-  bool IsRestrict = false;
+  /// From its type.
+  bool IsRestrict = false, IsConst = false;
+  uint64_t Alignment = 1;
   /// Like "argument 2 (m.elements)".
   std::string Description;
   /// Like "arg2.elements"; empty unless the parameters hold it.
   std::string OutputName;
+};
+
+/// An entry that does a launch's work: the kernel's own, or a reshaped variant.
+struct Dispatch {
+  std::string Entry;
+  Geometry Shape;
+  /// A variant's last argument.
+  std::vector<uint32_t> Layout = {};
+  /// Whether a launch stub would pick this variant.
+  bool IsChosen = false;
+
+  bool isVariant() const { return !Layout.empty(); }
 };
 
 /// Everything that a device needs. Running it updates the buffers.
@@ -51,13 +65,22 @@ struct BoundLaunch {
   std::vector<Buffer> Buffers;
   std::vector<Pointer> Pointers;
 
+  /// Where \p P is stored.
+  char *slotOf(const Pointer &P);
+
+  /// Of each buffer.
+  std::vector<uint64_t> hostAddresses() const;
+
   /// Turns each Pointer from an offset into an address, given the address of
   /// each buffer, and back.
   void relocate(llvm::ArrayRef<uint64_t> Addresses);
   void unrelocate(llvm::ArrayRef<uint64_t> Addresses);
 
+  /// The launch as it was asked for.
+  Dispatch original() const { return {Kernel->Entry, Shape}; }
+
   /// The address of each parameter, as cuLaunchKernel takes them.
-  std::vector<void *> parameterAddresses();
+  std::vector<void *> parameterAddresses(const Dispatch &How);
 };
 
 /// Checks \p Description against the kernel's signature and makes its buffers.

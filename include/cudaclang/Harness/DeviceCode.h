@@ -10,6 +10,8 @@
 
 namespace cudaclang::harness {
 
+class Planner;
+
 /// A bug to put into the optimised code, to show that testing would find one.
 enum class Sabotage {
   None,
@@ -25,6 +27,8 @@ struct CompileOptions {
   /// -D, -U, -I and -std= flags.
   std::vector<std::string> Flags;
   std::string Arch = "sm_90";
+  /// Of the GPU that launches are reshaped for; an H100's by default.
+  unsigned Multiprocessors = 132;
   FastPathLevel FastPaths = FastPathLevel::All;
   /// A pipeline in opt's syntax, to run in place of the whole one.
   std::string Passes;
@@ -40,18 +44,23 @@ public:
   static llvm::Expected<std::unique_ptr<DeviceCode>>
   load(CompileOptions Options);
 
+  ~DeviceCode();
+
   /// A program that can run \p Launches. This object must outlive it.
   llvm::Expected<std::unique_ptr<Program>>
   forCpu(llvm::ArrayRef<Launch> Launches, bool Checks);
 
   /// PTX for a GPU, with the unoptimised build if contraction is fixed.
-  llvm::Expected<Package> pack();
+  llvm::Expected<Package> pack(llvm::ArrayRef<Launch> Launches);
 
   /// The IR that the back end would get.
   llvm::Expected<std::unique_ptr<llvm::Module>> build(Build Which);
 
+  /// As Program::variants, once the optimised IR has been built.
+  llvm::Expected<std::vector<Dispatch>> variants(BoundLaunch &Bound);
+
 private:
-  explicit DeviceCode(CompileOptions Options) : Options(std::move(Options)) {}
+  explicit DeviceCode(CompileOptions Options);
   llvm::Error read();
   llvm::Error runPasses(llvm::Module &M, llvm::StringRef Passes);
 
@@ -61,6 +70,7 @@ private:
   llvm::LLVMContext Context;
   std::unique_ptr<llvm::Module> Source;
   Interface Names;
+  std::unique_ptr<Planner> Reshaper;
 };
 
 /// Writes what Package::read reads.

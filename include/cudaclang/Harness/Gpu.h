@@ -8,6 +8,7 @@
 #define CUDACLANG_HARNESS_GPU_H
 
 #include "cudaclang/Harness/Program.h"
+#include <map>
 
 namespace cudaclang::harness {
 
@@ -21,6 +22,7 @@ public:
   virtual std::string name() const = 0;
   /// Like "sm_90".
   virtual std::string architecture() const = 0;
+  virtual unsigned multiprocessors() const = 0;
 
   /// Loads PTX, a cubin or a fat binary.
   virtual llvm::Expected<std::unique_ptr<Executable>>
@@ -36,6 +38,12 @@ struct Package {
   Interface Module;
   /// By Build; the unoptimised one may be empty.
   std::string Images[2];
+  /// The guards of variants are IR, so they are evaluated while packing. These
+  /// are the results, by the key of each launch.
+  std::map<std::string, std::vector<Dispatch>> Variants;
+
+  /// Differs for any two launches that a guard can tell apart.
+  static std::string keyOf(const BoundLaunch &Bound);
 
   /// Reads what `cudaclang-run --pack` wrote.
   static llvm::Expected<Package> read(llvm::StringRef Path);

@@ -25,8 +25,8 @@ struct Geometry {
   uint32_t SharedBytes = 0;
 };
 
-/// The sides of a fast path's guard.
-enum class Path { Fast, Original };
+/// The sides of a fast path's guard, or a variant of the kernel.
+enum class Path { Fast, Original, Reshaped };
 
 struct Launch {
   /// Empty only if this is the one launch in its file.

@@ -10,10 +10,10 @@ namespace cudaclang::harness {
 struct RunOptions {
   /// How many more times to run the kernel on a GPU, to time it.
   unsigned TimedRuns = 0;
-  /// Make it a fault, on the CPU, for threads to share an element of a buffer
-  /// that one of them writes, unless a barrier parts them. Locks and fences are
-  /// not understood.
-  bool RefuseRaces = false;
+  /// On the CPU, run the blocks in order and look for threads that share an
+  /// element of a buffer which one of them writes, with no barrier between
+  /// them. Locks and fences are not understood.
+  bool InOrder = false;
 };
 
 struct GpuFigures {
@@ -33,6 +33,12 @@ struct RunReport {
   /// A vector load passed the end of an object inside an aligned unit. That is
   /// harmless if the optimiser widened it, and a fault if the source asked.
   bool Overhung = false;
+  /// Threads raced. If they never wait, each still ran whole and in its turn,
+  /// so any build that keeps the geometry gives the same result. If they do
+  /// wait, a race is a fault.
+  bool Raced = false;
+  /// How many reshaped launches ran.
+  unsigned Variants = 0;
   /// Wall time on the CPU.
   double Seconds = 0;
   std::optional<GpuFigures> Gpu;
@@ -44,7 +50,7 @@ public:
   virtual ~Executable() = default;
   /// Leaves the results in the launch's buffers. Each run finds the module's
   /// variables as they were when it was loaded.
-  virtual llvm::Expected<RunReport> run(BoundLaunch &Bound,
+  virtual llvm::Expected<RunReport> run(BoundLaunch &Bound, const Dispatch &How,
                                         const RunOptions &Options) = 0;
 };
 
@@ -68,6 +74,10 @@ public:
         return E;
     return *Slot;
   }
+
+  /// Each way in which the optimised build may reshape \p Bound.
+  virtual llvm::Expected<std::vector<Dispatch>>
+  variants(BoundLaunch &Bound) = 0;
 
 private:
   virtual llvm::Expected<std::unique_ptr<Executable>> build(Build Which) = 0;

@@ -13,8 +13,10 @@ struct SessionOptions {
   /// Whether the program was built with the CPU's checks.
   bool Checked = true;
   unsigned TimedRuns = 0;
-  /// For the unoptimised side of a comparison; see RunOptions.
-  bool RefuseRaces = false;
+  /// See RunOptions.
+  bool InOrder = false;
+  /// Compare again with misaligned, identical and overlapping buffers.
+  bool Vary = false;
   /// Where to write the buffers.
   std::string OutputDirectory;
   /// The OutputDirectory of an earlier run, which the buffers must match.

@@ -1,4 +1,5 @@
 cudaclang_add_library(cudaclangHarnessCompile
   Describe.cpp
   DeviceCode.cpp
+  Planner.cpp
   LINK cudaclangHarnessCpu cudaclangFrontend cudaclangTransforms)

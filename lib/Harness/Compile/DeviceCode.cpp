@@ -3,6 +3,7 @@
 #include "cudaclang/Harness/DeviceCode.h"
 #include "../Failure.h"
 #include "Describe.h"
+#include "Planner.h"
 #include "cudaclang/Analysis/NVPTX.h"
 #include "cudaclang/Frontend/Frontend.h"
 #include "cudaclang/Harness/Cpu.h"
@@ -18,6 +19,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -27,6 +29,10 @@ using namespace cudaclang::harness;
 /// Below this many threads, better host code takes longer to make than it
 /// saves.
 static constexpr uint64_t MaxQuickThreads = 1 << 15;
+
+DeviceCode::DeviceCode(CompileOptions Options)
+    : Options(std::move(Options)), Reshaper(std::make_unique<Planner>()) {}
+DeviceCode::~DeviceCode() = default;
 
 Error DeviceCode::read() {
   handleDiagnostics(Context, errs());
@@ -117,7 +123,9 @@ Expected<std::unique_ptr<Module>> DeviceCode::build(Build Which) {
   std::unique_ptr<Module> M = CloneModule(*Source);
   StringRef Passes =
       Which == Build::Optimized ? StringRef(Options.Passes) : "mem2reg";
-  if (Error E = runPasses(*M, Passes))
+  LaunchPlans Plans;
+  if (SaveAndRestore Collect(Pipeline.FastPaths.Plans, &Plans);
+      Error E = runPasses(*M, Passes))
     return E;
   // The least that makes a module runnable.
   if (!Passes.empty())
@@ -134,7 +142,13 @@ Expected<std::unique_ptr<Module>> DeviceCode::build(Build Which) {
   if (Options.Bug != Sabotage::None)
     for (Function &F : *M)
       sabotage(F, Options.Bug);
+  if (Error E = Reshaper->load(std::move(Plans), *M))
+    return E;
   return M;
+}
+
+Expected<std::vector<Dispatch>> DeviceCode::variants(BoundLaunch &Bound) {
+  return Reshaper->variants(Bound, Options.Multiprocessors);
 }
 
 namespace {
@@ -143,6 +157,10 @@ class CpuProgram final : public Program {
 public:
   CpuProgram(DeviceCode &Code, Interface Names, CpuOptions Options)
       : Program(std::move(Names), ""), Code(Code), Options(std::move(Options)) {
+  }
+
+  Expected<std::vector<Dispatch>> variants(BoundLaunch &Bound) override {
+    return Code.variants(Bound);
   }
 
 private:
@@ -178,7 +196,7 @@ Expected<std::unique_ptr<Program>> DeviceCode::forCpu(ArrayRef<Launch> Launches,
   return std::make_unique<CpuProgram>(*this, Names, std::move(Cpu));
 }
 
-Expected<Package> DeviceCode::pack() {
+Expected<Package> DeviceCode::pack(ArrayRef<Launch> Launches) {
   Package Result;
   Result.Module = Names;
   Expected<DeviceTarget> Target =
@@ -195,6 +213,14 @@ Expected<Package> DeviceCode::pack() {
     if (Error E = Target->emitPTX(**M).moveInto(Result.Images[unsigned(Which)]))
       return E;
     if (Error E = checkDiagnostics(Context))
+      return E;
+  }
+  for (const Launch &Next : Launches) {
+    Expected<BoundLaunch> Bound = bind(Next, Names);
+    if (!Bound)
+      return Bound.takeError();
+    if (Error E =
+            variants(*Bound).moveInto(Result.Variants[Package::keyOf(*Bound)]))
       return E;
   }
   return Result;
@@ -218,8 +244,24 @@ void harness::writePackage(const Package &Contents, raw_ostream &OS) {
   for (auto [Entry, Next] : zip(Variables, Contents.Module.Variables))
     (*Entry.getAsObject())["symbol"] = Next.Symbol;
 
+  json::Object Variants;
+  for (const auto &[Key, Ways] : Contents.Variants) {
+    json::Array List;
+    for (const Dispatch &Way : Ways) {
+      json::Array Shape(
+          concat<const uint32_t>(Way.Shape.Grid, Way.Shape.Block));
+      Shape.push_back(Way.Shape.SharedBytes);
+      List.push_back(json::Object{{"entry", Way.Entry},
+                                  {"chosen", Way.IsChosen},
+                                  {"shape", std::move(Shape)},
+                                  {"layout", Way.Layout}});
+    }
+    Variants[Key] = std::move(List);
+  }
+
   json::Object Root = toJSON(Contents.Module.Kernels);
   Root["variables"] = std::move(Variables);
+  Root["variants"] = std::move(Variants);
   Root["optimized"] = Contents.Images[unsigned(Build::Optimized)];
   Root["unoptimized"] = Contents.Images[unsigned(Build::Unoptimized)];
   OS << json::Value(std::move(Root)) << '\n';

@@ -21,15 +21,15 @@ namespace {
 class CpuExecutable final : public Executable {
 public:
   Error compile(Module &M, const CpuOptions &Options);
-  Expected<RunReport> run(BoundLaunch &Bound,
+  Expected<RunReport> run(BoundLaunch &Bound, const Dispatch &How,
                           const RunOptions &Options) override;
 
 private:
   void resetVariables();
   /// The memory of the variable that \p Mirror stands for, if it is there.
   char *storageOf(const Buffer &Mirror) const;
-  Expected<RunReport> runKernel(BoundLaunch &Bound,
-                                ArrayRef<uint64_t> Addresses, bool RefuseRaces);
+  Expected<RunReport> runKernel(BoundLaunch &Bound, const Dispatch &How,
+                                ArrayRef<uint64_t> Addresses, bool InOrder);
 
   Layout Places;
   std::optional<Jit> Code;
@@ -83,13 +83,14 @@ char *CpuExecutable::storageOf(const Buffer &Mirror) const {
 }
 
 Expected<RunReport> CpuExecutable::runKernel(BoundLaunch &Bound,
+                                             const Dispatch &How,
                                              ArrayRef<uint64_t> Addresses,
-                                             bool RefuseRaces) {
-  auto Found = Places.Kernels.find(Bound.Kernel->Entry);
+                                             bool InOrder) {
+  auto Found = Places.Kernels.find(How.Entry);
   if (Found == Places.Kernels.end())
-    return failure("the module has no entry {0}", Bound.Kernel->Entry);
+    return failure("the module has no entry {0}", How.Entry);
   const KernelLayout &Kernel = Found->second;
-  const Geometry &Shape = Bound.Shape;
+  const Geometry &Shape = How.Shape;
   if (volume(Shape.Block) > Kernel.MaxThreads)
     return failure("a block of {0} threads is impossible; its launch bounds "
                    "allow 1 to {1}",
@@ -103,10 +104,10 @@ Expected<RunReport> CpuExecutable::runKernel(BoundLaunch &Bound,
     return failure("a launch on the CPU may have at most {0} threads",
                    MaxThreads);
 
-  Objects Memory(Places, Kernel, Bound, Addresses, Checks, RefuseRaces);
+  Objects Memory(Places, Kernel, Bound, Addresses, Checks, InOrder);
   LaunchState Launch{
-      Places, Kernel,     Memory, Shape, Bound.parameterAddresses(),
-      Checks, RefuseRaces};
+      Places, Kernel, Memory, Shape, Bound.parameterAddresses(How),
+      Checks, InOrder};
   RunReport Report;
   uint64_t Start = runtime::nanoseconds();
   if (Error E = runGrid(Launch).moveInto(Report.Printed))
@@ -114,22 +115,22 @@ Expected<RunReport> CpuExecutable::runKernel(BoundLaunch &Bound,
   Report.Seconds = (runtime::nanoseconds() - Start) * 1e-9;
   Report.TookFastPath = Launch.TookFastPath;
   Report.TookOriginalPath = Launch.TookOriginalPath;
+  Report.Raced = Launch.Raced;
   Report.Overhung = Launch.Overhung;
   return Report;
 }
 
-Expected<RunReport> CpuExecutable::run(BoundLaunch &Bound,
+Expected<RunReport> CpuExecutable::run(BoundLaunch &Bound, const Dispatch &How,
                                        const RunOptions &Options) {
-  std::vector<uint64_t> Addresses;
-  for (const Buffer &Next : Bound.Buffers)
-    Addresses.push_back(reinterpret_cast<uint64_t>(Next.Data.data()));
+  std::vector<uint64_t> Addresses = Bound.hostAddresses();
   Bound.relocate(Addresses);
   resetVariables();
   for (Buffer &Next : Bound.Buffers)
     if (char *Memory = storageOf(Next); Memory && Next.IsGiven)
       std::memcpy(Memory, Next.Data.data(), Next.Data.size());
 
-  Expected<RunReport> Report = runKernel(Bound, Addresses, Options.RefuseRaces);
+  Expected<RunReport> Report =
+      runKernel(Bound, How, Addresses, Options.InOrder);
 
   for (Buffer &Next : Bound.Buffers)
     if (char *Memory = storageOf(Next))

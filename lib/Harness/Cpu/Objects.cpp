@@ -39,7 +39,7 @@ const History *Objects::addHistory(uint64_t Base, uint64_t Size, bool OfTraffic,
 
 Objects::Objects(const Layout &Module, const KernelLayout &Kernel,
                  const BoundLaunch &Bound, ArrayRef<uint64_t> Addresses,
-                 bool Checks, bool RefuseRaces) {
+                 bool Checks, bool FindRaces) {
   bool OfTraffic = Checks && Kernel.HasNonCoherentLoads;
 
   std::vector<const History *> ByBuffer(Bound.Buffers.size());
@@ -59,7 +59,7 @@ Objects::Objects(const Layout &Module, const KernelLayout &Kernel,
     }
     Whole.Bytes = ByBuffer[Index] = addHistory(
         Addresses[Index], Whole.Size, OfTraffic, Checks && IsContested,
-        RefuseRaces ? Next.Data.type().Size : 0);
+        FindRaces ? Next.Data.type().Size : 0);
     Absolute.push_back(add(Addresses[Index], std::move(Whole)));
   }
 

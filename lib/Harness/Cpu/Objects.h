@@ -14,7 +14,7 @@ public:
   /// accesses kept.
   Objects(const Layout &Module, const KernelLayout &Kernel,
           const BoundLaunch &Bound, llvm::ArrayRef<uint64_t> Addresses,
-          bool Checks, bool RefuseRaces);
+          bool Checks, bool FindRaces);
 
   /// By the slots of the module's layout.
   const Origin *const *slots() const { return Slots.data(); }
