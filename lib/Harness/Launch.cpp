@@ -5,7 +5,6 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
@@ -67,6 +66,13 @@ static Error merge(const Node &From, StringRef Name, Node &Into) {
   return Error::success();
 }
 
+static std::vector<std::string> texts(const Node &List) {
+  std::vector<std::string> Result;
+  for (const Node &Item : List.asList())
+    Result.push_back(Item.Text);
+  return Result;
+}
+
 /// Overrides in \p Result what \p From gives.
 static Error readLaunch(const Node &From, Launch &Result) {
   std::string Side;
@@ -92,16 +98,14 @@ static Error readLaunch(const Node &From, Launch &Result) {
       return Arguments->error("'args' takes a list, or a map by parameter");
     Result.Arguments = *Arguments;
   }
-  if (!Side.empty()) {
-    Result.ExpectedPath = StringSwitch<std::optional<Path>>(Side)
-                              .Case("fast", Path::Fast)
-                              .Case("original", Path::Original)
-                              .Case("reshaped", Path::Reshaped)
-                              .Default(std::nullopt);
-    if (!Result.ExpectedPath)
-      return From.find("path")->error(
-          "'path' takes fast, original or reshaped");
-  }
+  if (Side == "fast" || Side == "original")
+    Result.ExpectedPath = Side == "fast" ? Path::Fast : Path::Original;
+  else if (!Side.empty())
+    return From.find("path")->error("'path' takes fast or original");
+  if (const Node *Names = From.find("variants"))
+    Result.ExpectedVariants = texts(*Names);
+  if (const Node *Names = From.find("constants"))
+    Result.Constants = texts(*Names);
   // The name becomes a folder under --out.
   if (StringRef(Result.Name).contains('/') || Result.Name == "." ||
       Result.Name == "..")
@@ -135,9 +139,10 @@ static uint64_t weight(const Node &Tree) {
 
 Expected<LaunchFile> harness::parseLaunchFile(const Node &Root,
                                               StringRef Directory) {
-  static const StringRef Keys[] = {
-      "source", "flags",   "launches", "name",    "kernel", "grid",    "block",
-      "shared", "buffers", "args",     "globals", "expect", "compare", "path"};
+  static const StringRef Keys[] = {"source",  "flags", "launches", "name",
+                                   "kernel",  "grid",  "block",    "shared",
+                                   "buffers", "args",  "globals",  "expect",
+                                   "compare", "path",  "variants", "constants"};
   ArrayRef<StringRef> LaunchKeys = ArrayRef(Keys).drop_front(3);
 
   LaunchFile File;

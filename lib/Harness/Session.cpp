@@ -108,6 +108,13 @@ Expected<RunReport> Trial::runBuild(Build Which, BoundLaunch &Target,
   return Result;
 }
 
+static std::set<std::string> namesOf(ArrayRef<Dispatch> Variants) {
+  std::set<std::string> Names;
+  for (const Dispatch &Next : Variants)
+    Names.insert(Next.variantName().str());
+  return Names;
+}
+
 Dispatch Trial::choice() const {
   auto Chosen = find_if(Variants, [](auto &Next) { return Next.IsChosen; });
   return Chosen == Variants.end() ? Bound.original() : *Chosen;
@@ -116,7 +123,8 @@ Dispatch Trial::choice() const {
 Error Trial::runAlone() {
   Error Fault = runBuild(Build::Optimized, Bound, choice(), Options.TimedRuns)
                     .moveInto(Report);
-  Report.Variants = choice().isVariant();
+  if (choice().isVariant())
+    Report.Variants = namesOf(choice());
   if (!isOnCpu() || !Options.Checked || (!Fault && !Report.Overhung))
     return Fault;
 
@@ -148,7 +156,11 @@ Error Trial::runBoth() {
   if (!Results)
     return Results.takeError();
 
-  // Another geometry would settle a race another way.
+  // Threads that run whole and in order settle a race alike in every build, but
+  // not in another geometry.
+  if (Plain->Raced && Plain->Interleaved)
+    return make_error<SourceFault>(
+        failure("kernel '{0}' has a data race", Bound.Kernel->Name));
   if (Plain->Raced)
     Variants.clear();
   std::vector<Dispatch> Ways = Variants;
@@ -163,6 +175,10 @@ Error Trial::runBoth() {
         runBuild(Build::Optimized, Bound, How, IsTimed ? Options.TimedRuns : 0);
     if (!Run)
       return blameCompiler(Run.takeError());
+    if (Run->WritesRaced && !Plain->Raced)
+      return failure(
+          "{0}: two threads write one element, and only when optimised",
+          describe(Bound, How));
     for (auto [Next, Wanted] : zip(Bound.Buffers, *Results))
       if (auto Difference = findDifference(Next.Data, Wanted, std::nullopt))
         return failure(
@@ -173,7 +189,7 @@ Error Trial::runBoth() {
     Report = std::move(*Run);
   }
   Report.Raced = Plain->Raced;
-  Report.Variants = Variants.size();
+  Report.Variants = namesOf(Variants);
   return Error::success();
 }
 
@@ -205,12 +221,17 @@ Error Trial::checkExpectations() const {
 }
 
 Error Trial::checkPath() const {
+  if (const auto &Wanted = Description.ExpectedVariants) {
+    std::set<std::string> Usable = namesOf(Variants);
+    if (Usable != std::set<std::string>(Wanted->begin(), Wanted->end()))
+      return failure(
+          "kernel '{0}': the variants that may run are [{1}], not [{2}]",
+          Bound.Kernel->Name, join(Usable, ", "), join(*Wanted, ", "));
+  }
   if (!Description.ExpectedPath || !isOnCpu())
     return Error::success();
-  if (Description.ExpectedPath == Path::Reshaped && !Report.Variants)
-    return failure("kernel '{0}': no reshaped variant ran", Bound.Kernel->Name);
   if (Description.ExpectedPath == Path::Fast && !Report.TookFastPath &&
-      (compares() || !Report.Variants))
+      (compares() || Report.Variants.empty()))
     return failure("kernel '{0}': no fast path ran: {1}", Bound.Kernel->Name,
                    Report.TookOriginalPath ? "the guard failed"
                                            : "no thread reached a guard");
@@ -299,11 +320,8 @@ void Trial::print(raw_ostream &OS) const {
     OS << "; fast path";
   if (Report.TookOriginalPath)
     OS << "; original path";
-  if (Report.Variants && !compares())
-    OS << "; reshaped as " << choice().Entry;
-  else if (Report.Variants)
-    OS << "; reshaped in " << Report.Variants
-       << (Report.Variants == 1 ? " way" : " ways");
+  if (!Report.Variants.empty())
+    OS << "; reshaped as " << join(Report.Variants, ", ");
   if (compares())
     OS << "; same bits as unoptimised";
   if (!Description.Expectations.Items.empty())
@@ -354,6 +372,7 @@ static Error compareVariations(Program &Code, const Launch &Original,
     Description.Name += (Original.Name.empty() ? "" : ", ") + Change.Name;
     Description.Expectations = {};
     Description.ExpectedPath.reset();
+    Description.ExpectedVariants.reset();
     Expected<BoundLaunch> Bound = bind(Description, Code.interface());
     if (Error E = Bound ? Change.apply(*Bound) : Bound.takeError())
       return E;

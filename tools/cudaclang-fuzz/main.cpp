@@ -42,7 +42,9 @@ namespace {
 
 struct Tally {
   uint64_t Kernels = 0, Failed = 0;
-  uint64_t Launches = 0, Overlapping = 0, Fast = 0, Original = 0, Variants = 0;
+  uint64_t Launches = 0, Overlapping = 0, Fast = 0, Original = 0;
+  /// How many launches each kind of variant ran for.
+  std::map<std::string, uint64_t> Variants;
 };
 
 } // namespace
@@ -74,7 +76,8 @@ static Error checkKernel(Program &Code, GeneratedKernel &Kernel,
     if (Report) {
       if (!Report->Raced)
         Kept.push_back(Generated);
-      Total.Variants += Report->Variants;
+      for (const std::string &Name : Report->Variants)
+        ++Total.Variants[Name];
       Total.Fast += Report->TookFastPath;
       Total.Original += Report->TookOriginalPath;
       continue;
@@ -151,11 +154,12 @@ static Error run() {
     if (Error E = checkBatch(Kernels, Folder->path(), Total))
       return E;
   }
-  outs() << formatv(
-      "{0} kernels, {1} failed; {2} launches, of which {3} overlap, {4} took a "
-      "fast path and {5} failed a guard; {6} reshaped launches\n",
-      Total.Kernels, Total.Failed, Total.Launches, Total.Overlapping,
-      Total.Fast, Total.Original, Total.Variants);
+  outs() << formatv("{0} kernels, {1} failed; {2} launches, of which {3} "
+                    "overlap, {4} took a fast path and {5} failed a guard\n",
+                    Total.Kernels, Total.Failed, Total.Launches,
+                    Total.Overlapping, Total.Fast, Total.Original);
+  for (const auto &[Name, Launches] : Total.Variants)
+    outs() << "  " << Launches << " ran reshaped as " << Name << '\n';
   return Total.Failed ? make_error<ReportedError>() : Error::success();
 }
 

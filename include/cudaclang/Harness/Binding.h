@@ -55,6 +55,10 @@ struct Dispatch {
   bool IsChosen = false;
 
   bool isVariant() const { return !Layout.empty(); }
+  /// Like "tile4x4".
+  llvm::StringRef variantName() const {
+    return llvm::StringRef(Entry).rsplit('$').second;
+  }
 };
 
 /// Everything that a device needs. Running it updates the buffers.

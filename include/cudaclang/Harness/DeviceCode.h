@@ -62,6 +62,7 @@ public:
 private:
   explicit DeviceCode(CompileOptions Options);
   llvm::Error read();
+  llvm::Error addHints(const Launch &From);
   llvm::Error runPasses(llvm::Module &M, llvm::StringRef Passes);
 
   CompileOptions Options;

@@ -25,8 +25,8 @@ struct Geometry {
   uint32_t SharedBytes = 0;
 };
 
-/// The sides of a fast path's guard, or a variant of the kernel.
-enum class Path { Fast, Original, Reshaped };
+/// The sides of a fast path's guard.
+enum class Path { Fast, Original };
 
 struct Launch {
   /// Empty only if this is the one launch in its file.
@@ -43,6 +43,10 @@ struct Launch {
   /// Where relative paths start.
   std::string Directory;
   std::optional<Path> ExpectedPath;
+  /// The names, like "tile4x4", of just the variants that may run.
+  std::optional<std::vector<std::string>> ExpectedVariants;
+  /// "block" and parameters, to be compiled as if constant at the launch site.
+  std::vector<std::string> Constants;
   /// False for kernels whose results depend on the order of their threads.
   bool Comparable = true;
 };

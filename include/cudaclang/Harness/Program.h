@@ -4,6 +4,7 @@
 #define CUDACLANG_HARNESS_PROGRAM_H
 
 #include "cudaclang/Harness/Binding.h"
+#include <set>
 
 namespace cudaclang::harness {
 
@@ -33,12 +34,12 @@ struct RunReport {
   /// A vector load passed the end of an object inside an aligned unit. That is
   /// harmless if the optimiser widened it, and a fault if the source asked.
   bool Overhung = false;
-  /// Threads raced. If they never wait, each still ran whole and in its turn,
-  /// so any build that keeps the geometry gives the same result. If they do
-  /// wait, a race is a fault.
-  bool Raced = false;
-  /// How many reshaped launches ran.
-  unsigned Variants = 0;
+  /// Threads raced; two of them wrote. Known only when run in order.
+  bool Raced = false, WritesRaced = false;
+  /// Threads took turns, rather than each running to its end.
+  bool Interleaved = false;
+  /// The names of the variants that ran.
+  std::set<std::string> Variants;
   /// Wall time on the CPU.
   double Seconds = 0;
   std::optional<GpuFigures> Gpu;

@@ -99,6 +99,35 @@ Expected<std::unique_ptr<DeviceCode>> DeviceCode::load(CompileOptions Options) {
   return Code;
 }
 
+/// The first launch of a kernel that names constants gives their values.
+Error DeviceCode::addHints(const Launch &From) {
+  if (From.Constants.empty())
+    return Error::success();
+  Expected<BoundLaunch> Bound = bind(From, Names);
+  if (!Bound)
+    return Bound.takeError();
+  ArrayRef<SignatureField> Parameters = Bound->Kernel->Parameters;
+  KernelHints Hints;
+  Hints.Arguments.resize(Parameters.size());
+  for (StringRef Name : From.Constants) {
+    if (Name == "block") {
+      copy(Bound->Shape.Block, Hints.BlockSize.begin());
+      continue;
+    }
+    const SignatureField *Found =
+        find_if(Parameters, [&](auto &Next) { return Next.Name == Name; });
+    if (Found == Parameters.end() || Found->Type.Size > sizeof(int64_t))
+      return failure("'constants' takes 'block' and integer parameters of "
+                     "kernel '{0}', not '{1}'",
+                     Bound->Kernel->Name, Name);
+    Hints.Arguments[Found - Parameters.begin()] =
+        ElementType{ElementType::Signed, Found->Type.Size}.load(
+            Bound->Parameters.data() + Found->Offset);
+  }
+  Pipeline.FastPaths.Hints.try_emplace(Bound->Kernel->Entry, std::move(Hints));
+  return Error::success();
+}
+
 static void sabotage(Function &F, Sabotage Bug) {
   for (Instruction &I : instructions(F)) {
     IRBuilder<> Builder(&I);
@@ -187,6 +216,8 @@ Expected<std::unique_ptr<Program>> DeviceCode::forCpu(ArrayRef<Launch> Launches,
     Expected<const KernelSignature *> Kernel = Names.findKernel(Next.Kernel);
     if (!Kernel)
       return Kernel.takeError();
+    if (Error E = addHints(Next))
+      return E;
     Cpu.Entries.push_back((*Kernel)->Entry);
     uint64_t Threads = 1;
     for (uint64_t Extent : concat<const uint64_t>(Next.Grid, Next.Block))
@@ -197,6 +228,9 @@ Expected<std::unique_ptr<Program>> DeviceCode::forCpu(ArrayRef<Launch> Launches,
 }
 
 Expected<Package> DeviceCode::pack(ArrayRef<Launch> Launches) {
+  for (const Launch &Next : Launches)
+    if (Error E = addHints(Next))
+      return E;
   Package Result;
   Result.Module = Names;
   Expected<DeviceTarget> Target =

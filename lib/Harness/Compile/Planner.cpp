@@ -72,7 +72,10 @@ Expected<std::vector<Dispatch>> Planner::variants(BoundLaunch &Bound,
   // One multiprocessor gives a small launch the blocks that a large one gets.
   for (unsigned Count : {Multiprocessors, 1u})
     for (const runtime::Mapping &Next : Plan->Mappings) {
-      if (!runtime::layOut(Next, Found, Requested, Count, Reshaped))
+      // Dynamic shared memory is sized for the block that was asked for.
+      if ((Bound.Shape.SharedBytes &&
+           (Next.Flags & runtime::Mapping::Regroups)) ||
+          !runtime::layOut(Next, Found, Requested, Count, Reshaped))
         continue;
       Dispatch Way = toDispatch(Plan->Variants[Next.Variant], Reshaped,
                                 Bound.Shape.SharedBytes);

@@ -27,7 +27,7 @@ struct LaunchState {
   /// Finding races needs the blocks to take turns.
   bool UsesOneCore;
   std::atomic<bool> TookFastPath{false}, TookOriginalPath{false},
-      Overhung{false}, Raced{false};
+      Overhung{false}, Raced{false}, WritesRaced{false};
 };
 
 class Block;

@@ -110,12 +110,10 @@ void Access::checkRace(uint64_t Begin, uint64_t End) const {
   uint64_t Step = Reach.Bytes->ElementSize;
   for (uint64_t Index = Begin / Step; Index * Step < End; ++Index) {
     auto &[Reader, Writer] = Reach.Bytes->Visitors[Index];
-    if (IsUnordered(Writer) ||
-        (At.Kind == Site::Store && IsUnordered(Reader))) {
-      if (Self.Owner->Launch.Kernel.NeedsFibers)
-        fail("data race: ", "");
+    if (IsUnordered(Writer) || (At.Kind == Site::Store && IsUnordered(Reader)))
       Self.Owner->Launch.Raced = true;
-    }
+    if (IsUnordered(Writer) && At.Kind == Site::Store)
+      Self.Owner->Launch.WritesRaced = true;
     if (At.Kind == Site::Store)
       Writer = Me;
     else if (!IsUnordered(Reader))

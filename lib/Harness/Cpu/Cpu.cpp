@@ -116,6 +116,8 @@ Expected<RunReport> CpuExecutable::runKernel(BoundLaunch &Bound,
   Report.TookFastPath = Launch.TookFastPath;
   Report.TookOriginalPath = Launch.TookOriginalPath;
   Report.Raced = Launch.Raced;
+  Report.WritesRaced = Launch.WritesRaced;
+  Report.Interleaved = Kernel.NeedsFibers;
   Report.Overhung = Launch.Overhung;
   return Report;
 }

@@ -151,6 +151,8 @@ Value *TargetCall::lower() {
     return lowerRegister(Words[3], Words.back());
   if (First == "barrier" && has("cta"))
     return lowerBarrier();
+  if (First == "move")
+    return Operands[0];
   if (First == "membar")
     return B.CreateFence(AtomicOrdering::SequentiallyConsistent);
   if (First == "exit") {

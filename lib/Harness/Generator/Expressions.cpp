@@ -6,7 +6,7 @@
 using namespace llvm;
 using namespace cudaclang::harness::generator;
 
-static Index constant(int64_t Value) {
+Index Expressions::constant(int64_t Value) {
   return {itostr(Value), [=](const Sizes &) { return Interval{Value, Value}; }};
 }
 
@@ -63,7 +63,8 @@ static Index sizeOf(Dimension Along) {
 }
 
 static Index sizeOf(const Counter &Variable) {
-  return Variable.Along ? sizeOf(*Variable.Along) : constant(Variable.Fixed);
+  return Variable.Along ? sizeOf(*Variable.Along)
+                        : Expressions::constant(Variable.Fixed);
 }
 
 static Index pitchOf(const Counter &Column, bool IsPadded) {
@@ -223,6 +224,38 @@ std::string Expressions::load() {
                           "(", Array.Pointer, ", ", At.Text, ")"});
   element(Input, std::move(At));
   return Call;
+}
+
+std::string Expressions::neighbour(unsigned Input, ArrayRef<Index> Steps) {
+  std::vector<Index> Place;
+  std::vector<std::string> Tests;
+  for (auto [Variable, Step] : zip(Scope, Steps)) {
+    std::string Size = sizeName(*Variable.Along);
+    // Steps are counted from one to the left, so that none is negative.
+    Index Padded = indexOf(Variable) + Step;
+    std::string Moved = "(int)(" + Padded.Text + ") - 1";
+    if (Step.Text == "1")
+      Place.push_back(Edges == Edge::Padded ? Padded : indexOf(Variable));
+    else if (Edges == Edge::Padded)
+      Place.push_back(Padded);
+    else
+      Place.push_back(
+          below(Edges == Edge::Clamped
+                    ? cat({"min(max(", Moved, ", 0), (int)", Size, " - 1)"})
+                : Edges == Edge::Wrapped
+                    ? cat({"(", Padded.Text, " + ", Size, " - 1) % ", Size})
+                    : "(" + Moved + ")",
+                sizeOf(Variable)));
+    if (Edges == Edge::Tested && Step.Text != "1")
+      Tests.push_back(cat({Moved, " >= 0 && ", Moved, " < (int)", Size}));
+  }
+  std::string Text =
+      "(V)" +
+      element(Input, Place.size() == 1
+                         ? Place[0]
+                         : Place[1] * pitchOf(Scope[0], PadsRows) + Place[0]);
+  return Tests.empty() ? Text
+                       : cat({"(", join(Tests, " && "), " ? ", Text, " : 0)"});
 }
 
 std::string Expressions::leaf() {

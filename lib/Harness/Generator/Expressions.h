@@ -39,6 +39,9 @@ struct Ownership {
   bool IsTransposed;
 };
 
+/// What a stencil does about neighbours that are not there.
+enum class Edge { Padded, Clamped, Wrapped, Tested };
+
 /// Writes expressions over the counters that are in scope.
 class Expressions {
 public:
@@ -52,11 +55,15 @@ public:
   std::string condition();
   /// An element of an input, as a V.
   std::string load();
+  /// An input at the thread's own place, moved by \p Steps along each axis
+  /// and kept inside in the kernel's one way.
+  std::string neighbour(unsigned Input, llvm::ArrayRef<Index> Steps);
   /// An element of an output that no other item of work touches. If
   /// \p Earlier, one that an earlier turn of a loop wrote, where there is one.
   std::string ownElement(unsigned Output, bool Earlier = false);
 
   std::string element(unsigned Array, Index At);
+  static Index constant(int64_t Value);
   Index indexOf(const Counter &Variable) const;
   /// Row times pitch plus column.
   Index flatten(Index Row, const Counter &Column, bool IsPadded) const;
@@ -68,6 +75,8 @@ public:
   std::vector<Counter> Scope;
   /// By array; only those of outputs count.
   std::vector<Ownership> Owners;
+  Edge Edges = Edge::Padded;
+  bool PadsRows = false;
   /// Variables of type V.
   std::vector<std::string> Locals;
 

@@ -14,7 +14,8 @@ using namespace cudaclang::harness;
 using namespace cudaclang::harness::generator;
 
 /// Bounds on the turns of any loop in a launch, and the elements of a buffer.
-static constexpr int64_t MaxWork = 6000, MaxElements = 40000;
+static constexpr int64_t MaxWork = 4000, MaxLargeWork = 50000,
+                         MaxElements = 40000;
 
 namespace {
 
@@ -22,6 +23,8 @@ enum class Style {
   /// Aligned buffers and round sizes: what a fast path hopes for.
   Round,
   Ragged,
+  /// Enough items for whole tiles of them.
+  Large,
   Misaligned,
   /// Two arguments are one pointer, or nearly.
   Same,
@@ -56,6 +59,7 @@ private:
   bool overlapTwo();
   std::string buffers();
   std::string arguments() const;
+  std::string constants();
 
   const KernelPlan &Kernel;
   Style Kind;
@@ -111,7 +115,7 @@ bool LaunchWriter::isTooLarge() const {
     int64_t Work = 1;
     for (Dimension Along : Nest)
       Work *= std::max<int64_t>(Now.Count[Along], 1);
-    if (Work > MaxWork)
+    if (Work > (Kind == Style::Large ? MaxLargeWork : MaxWork))
       return true;
   }
   return any_of(seq<unsigned>(Kernel.Arrays.size()), [&](unsigned Number) {
@@ -120,7 +124,8 @@ bool LaunchWriter::isTooLarge() const {
 }
 
 void LaunchWriter::chooseSizes() {
-  bool IsRound = Kind == Style::Round || Choose.percent(20);
+  bool IsRound =
+      Kind == Style::Round || Choose.percent(Kind == Style::Large ? 50 : 20);
   for (auto [Count, Extra] : zip(Now.Count, Padding)) {
     Count = IsRound ? Choose.oneOf({16, 32, 64, 64, 128, 192, 256})
             : Choose.percent(70)
@@ -128,7 +133,7 @@ void LaunchWriter::chooseSizes() {
                 : Choose.oneOf({0, 1, 2, 3, 4, 5, 15, 17, 31, 33, 63, 65, 129});
     Extra = IsRound ? Choose.oneOf({0, 4}) : Choose.between(0, 4);
   }
-  if (Kernel.Rank == 1 && Choose.percent(30))
+  if (Kernel.Rank == 1 && (Kind == Style::Large || Choose.percent(20)))
     Now.Count[X] *= 8;
   Now.Divisor = Choose.oneOf({1, 2, 3, 3, 5, 7, 8, 10, 37, 64, 1000, 65537});
   Now.Back = Choose.between(0, MaxBack);
@@ -136,7 +141,7 @@ void LaunchWriter::chooseSizes() {
     Now.Count[X] = Now.Count[Y] = Choose.oneOf({1, 1, 3});
 
   // One dimension tends to stay long while the others shrink.
-  auto Spared = Dimension(Choose.oneOf({X, P, P, Q}));
+  auto Spared = Kind == Style::Large ? X : Choose.oneOf({X, P, P, Q});
   completeSizes();
   for (unsigned Tries = 0; Tries != 200 && isTooLarge(); ++Tries) {
     auto Along = Dimension(Choose.below(Dimensions));
@@ -259,6 +264,18 @@ std::string LaunchWriter::arguments() const {
   return "[" + join(Values, ", ") + "]";
 }
 
+/// The first launch that has constants is right about them; the rest are not.
+std::string LaunchWriter::constants() {
+  if (!Choose.percent(5))
+    return "";
+  std::vector<StringRef> Names;
+  for (StringRef Name :
+       {"block", "nx", "ny", "np", "nq", "ldx", "ldy", "ldp", "ldq", "d"})
+    if (Choose.percent(60))
+      Names.push_back(Name);
+  return ", constants: [" + join(Names, ", ") + "]";
+}
+
 GeneratedLaunch LaunchWriter::write(StringRef Name) {
   chooseBlock();
   chooseSizes();
@@ -277,21 +294,21 @@ GeneratedLaunch LaunchWriter::write(StringRef Name) {
                    Extents[!Kernel.IsTransposed])
         .str();
   };
-  Result.Text =
-      cat({"{name: ", Kernel.Name, "-", Name.str(), ", kernel: '", Kernel.Name,
-           "::kernel', grid: ", Pair(Grid), ", block: ", Pair(Block),
-           ", shared: ", utostr(Kernel.CooperatingThreads * sizeof(double)),
-           ", buffers: ", buffers(), ", args: ", arguments(), "}"});
+  Result.Text = cat(
+      {"{name: ", Kernel.Name, "-", Name.str(), ", kernel: '", Kernel.Name,
+       "::kernel', grid: ", Pair(Grid), ", block: ", Pair(Block),
+       ", shared: ", utostr(Kernel.CooperatingThreads * sizeof(double)),
+       ", buffers: ", buffers(), ", args: ", arguments(), constants(), "}"});
   return Result;
 }
 
 std::vector<GeneratedLaunch> generator::planLaunches(const KernelPlan &Kernel,
                                                      Dice &Choose) {
   static constexpr std::pair<Style, StringLiteral> Styles[] = {
-      {Style::Round, "round"},       {Style::Ragged, "ragged"},
-      {Style::Ragged, "ragged-too"}, {Style::Misaligned, "misaligned"},
-      {Style::Same, "same"},         {Style::Touching, "touching"},
-      {Style::Alone, "alone"},       {Style::Alone, "alone-too"}};
+      {Style::Round, "round"}, {Style::Ragged, "ragged"},
+      {Style::Large, "large"}, {Style::Misaligned, "misaligned"},
+      {Style::Same, "same"},   {Style::Touching, "touching"},
+      {Style::Alone, "alone"}, {Style::Alone, "alone-too"}};
   std::vector<GeneratedLaunch> Launches;
   for (auto [Kind, Name] : Styles)
     Launches.push_back(LaunchWriter(Kernel, Kind, Choose).write(Name));

@@ -64,6 +64,13 @@ private:
   void writeSparseRow();
   void writePointerWalk();
   void writeLocalArray();
+  /// The kernels that people write most, with few liberties taken.
+  void writeIdiom();
+  void writeProduct();
+  void writeStencil();
+  void writeWindow();
+  /// Sums what \p Inside adds to the target that it is given.
+  void writeSum(function_ref<void(const std::string &)> Inside);
   std::string anyOutput() {
     return Make.ownElement(Make.anyArray(ArrayPlan::Output));
   }
@@ -73,6 +80,7 @@ private:
   const NumberType &Main;
   Expressions Make;
   std::string Body;
+  bool IsIdiom = false;
   unsigned Depth = 1, LoopDepth = 0, NextName = 0;
 };
 
@@ -107,6 +115,8 @@ void KernelWriter::chooseArrays() {
                        O::Element, O::Element, O::Row, O::Row, O::Column,
                        O::Strided, O::Reversed, O::Scattered}),
          Choose.percent(50), Choose.percent(15)});
+    if (IsIdiom && Choose.percent(85))
+      Make.Owners.back().Kind = O::Element;
   }
 }
 
@@ -116,7 +126,7 @@ std::string KernelWriter::loopHead(Counter &Variable, bool AlongP) {
                   const std::string &Step) {
     return cat({"for (I ", K, " = ", First, "; ", K, Test, "; ", K, Step, ")"});
   };
-  if (!AlongP && Choose.percent(12)) {
+  if (!AlongP && Choose.percent(IsIdiom ? 40 : 12)) {
     Variable.Fixed = Choose.oneOf({2, 3, 4, 5, 9, 16, 40, 70});
     return Head("0", " < " + itostr(Variable.Fixed), "++");
   }
@@ -130,7 +140,7 @@ std::string KernelWriter::loopHead(Counter &Variable, bool AlongP) {
                    : LoopDepth ? Choose.oneOf({Q, Q, P})
                                : Choose.oneOf({P, P, P, Q, X});
   std::string Size = Expressions::sizeName(*Variable.Along);
-  switch (Choose.below(16)) {
+  switch (Choose.below(IsIdiom ? 50 : 16)) {
   case 0:
     return Head(Outer.Name + Choose.oneOf({"", " + 1"}), " < " + Size, "++");
   case 1:
@@ -264,6 +274,87 @@ void KernelWriter::writeLocalArray() {
   line(cat({anyOutput(), " = ", Bins, "[0] + ", Bins, "[i & 3];"}));
 }
 
+void KernelWriter::writeSum(function_ref<void(const std::string &)> Inside) {
+  bool InMemory = Choose.percent(40);
+  std::string Sum = InMemory ? anyOutput() : fresh("sum");
+  line(InMemory ? Sum + Choose.oneOf({" = 0;", " *= alpha;", " += 1;"})
+                : "V " + Sum + " = 0;");
+  Inside(Sum);
+  if (!InMemory)
+    line(cat(
+        {anyOutput(), Choose.oneOf({" = ", " = ", " += alpha * "}), Sum, ";"}));
+}
+
+/// A matrix product, a table of distances, or all pairs of bodies.
+void KernelWriter::writeProduct() {
+  auto Operand = [&](unsigned Axis) {
+    const Counter &Step = Make.Scope.back(), &Own = Make.Scope[Axis];
+    unsigned Input = Make.anyArray(ArrayPlan::Input);
+    if (Axis == Kernel.Rank)
+      return "(V)" + Make.element(Input, Make.indexOf(Step));
+    if (Kernel.Rank == 1 && Choose.percent(40))
+      return "(V)" + Make.element(Input, Make.indexOf(Own));
+    return "(V)" + Make.element(Input, Choose.percent(Axis == X ? 35 : 80)
+                                           ? Make.flatten(Make.indexOf(Own),
+                                                          Step, Make.PadsRows)
+                                           : Make.flatten(Make.indexOf(Step),
+                                                          Own, Make.PadsRows));
+  };
+  writeSum([&](const std::string &Sum) {
+    writeLoop(
+        [&] {
+          if (Choose.percent(65))
+            return line(cat({Sum, " += ", Choose.oneOf({"", "", "alpha * "}),
+                             Operand(1), " * ", Operand(0), ";"}));
+          line(cat({"V gap = ", Operand(1), " - ", Operand(0), ";"}));
+          line(cat(
+              {Sum, Choose.oneOf({" += gap * gap;", " += min(gap, alpha);"})}));
+        },
+        /*AlongP=*/true);
+  });
+}
+
+void KernelWriter::writeStencil() {
+  std::string Text;
+  unsigned Input = Make.anyArray(ArrayPlan::Input);
+  for (unsigned Count = Choose.oneOf({1, 1, 2, 3, 5, 7}); Count; --Count) {
+    std::vector<Index> Steps;
+    for (unsigned Axis = 0; Axis != Kernel.Rank; ++Axis)
+      Steps.push_back(
+          Expressions::constant(Text.empty() ? 1 : Choose.below(3)));
+    if (Choose.percent(20))
+      Input = Make.anyArray(ArrayPlan::Input);
+    Text = cat({Text, Text.empty() ? "" : Choose.oneOf({" + ", " - alpha * "}),
+                Make.neighbour(Input, Steps)});
+  }
+  line(cat(
+      {anyOutput(), Choose.oneOf({" = ", " = alpha * ", " += "}), Text, ";"}));
+}
+
+/// A filter, in as many dimensions as the threads have.
+void KernelWriter::writeWindow() {
+  writeSum([&](const std::string &Sum) {
+    auto Tap = [&] {
+      std::vector<Index> Steps;
+      for (unsigned Axis : seq(Kernel.Rank))
+        Steps.push_back(Make.indexOf(Make.Scope[Make.Scope.size() - 1 - Axis]));
+      line(cat({Sum,
+                " += ", Make.neighbour(Make.anyArray(ArrayPlan::Input), Steps),
+                " * (V)",
+                Make.element(Make.anyArray(ArrayPlan::Input), Steps[0]), ";"}));
+    };
+    writeLoop([&] { Kernel.Rank == 2 ? writeLoop(Tap) : Tap(); });
+  });
+}
+
+void KernelWriter::writeIdiom() {
+  Make.Edges = Choose.oneOf(
+      {Edge::Padded, Edge::Padded, Edge::Clamped, Edge::Wrapped, Edge::Tested});
+  Make.PadsRows = Choose.percent(40);
+  unsigned Kind = Choose.below(5);
+  Kind < 2 ? writeProduct() : Kind < 4 ? writeStencil() : writeWindow();
+}
+
 void KernelWriter::writeStatement() {
   unsigned Kind = Choose.below(LoopDepth < MaxLoopDepth ? 32 : 9);
   if (Kind < 7) {
@@ -306,7 +397,7 @@ void KernelWriter::writeStatements() {
 }
 
 void KernelWriter::writeIndependentThreads() {
-  Kernel.Rank = Choose.oneOf({1, 1, 1, 2, 2});
+  Kernel.Rank = Choose.percent(IsIdiom ? 60 : 35) ? 2 : 1;
   Kernel.IsTransposed = Kernel.Rank == 2 && Choose.percent(25);
   Kernel.Threads = Choose.oneOf(
       {Mapping::Guarded, Mapping::Guarded, Mapping::Guarded, Mapping::Guarded,
@@ -342,7 +433,7 @@ void KernelWriter::writeIndependentThreads() {
     open("if (" + join(Inside, " && ") + ")");
   if (Choose.percent(5))
     line("if (" + Make.condition() + ") return;");
-  writeStatements();
+  IsIdiom ? writeIdiom() : writeStatements();
   while (Depth > 1)
     close();
 }
@@ -454,9 +545,11 @@ void KernelWriter::write() {
       {"int", "int", "int", "int", "unsigned", "unsigned", "size_t", "long"});
   Kernel.IsSigned = IndexType == "int" || IndexType == "long";
   Kernel.IndexBits = IndexType == "int" || IndexType == "unsigned" ? 32 : 64;
+  IsIdiom = Choose.percent(40);
   chooseArrays();
   Kernel.Nests.push_back({X, Y});
-  Choose.percent(12) ? writeCooperatingThreads() : writeIndependentThreads();
+  !IsIdiom &&Choose.percent(15) ? writeCooperatingThreads()
+                                : writeIndependentThreads();
   Kernel.Source = cat({"namespace ", Kernel.Name, " {\n", signature(IndexType),
                        " {\n", Body, "}\n}\n"});
 }
