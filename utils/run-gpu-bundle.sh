@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs the hazard programs, then times the examples beside nvcc's builds of them.
+# Runs the hazard programs, compares each launch file's optimised code with its
+# unoptimised code, and times the examples beside nvcc's builds of them.
 # Needs the NVIDIA driver and the CUDA Toolkit. Arguments go to cudaclang-bench,
 # as in --runs=3 --jobs=8. The figures are also written to results/.
 set -uo pipefail
@@ -14,6 +15,10 @@ status=0
 for program in hazards/*; do
   printf '%-32s' "$program"
   timeout 60 "$program" || status=1
+done
+
+for launch in kernels/*.yaml; do
+  bin/cudaclang-replay "$launch" "${launch%.yaml}.pack" --compare --repeat 0 || status=1
 done
 
 mkdir -p results
