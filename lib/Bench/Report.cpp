@@ -155,9 +155,10 @@ void Report::printTable(raw_ostream &OS, bool WithKernels) const {
     });
   };
   auto AddMean = [&](const Twine &Label, std::optional<StringRef> Section) {
-    AddLine(Label, [&](size_t I) -> Words {
-      return {"", describeSpeedup(meanSpeedup(I, Section)), ""};
-    });
+    if (Compilers.size() > 1)
+      AddLine(Label, [&](size_t I) -> Words {
+        return {"", describeSpeedup(meanSpeedup(I, Section)), ""};
+      });
   };
 
   AddLine(OfKernels ? "kernel time" : "compile time",
