@@ -114,9 +114,10 @@ static void addSpecialization(ModulePassManager &Passes,
 static void addTuning(ModulePassManager &Passes, const PipelineOptions &) {
   Passes.addPass(ExpandSharedTablesPass());
   addFunctionPasses(Passes, PromoteTablesPass(), FuseSignsPass(),
-                    ShareReciprocalsPass());
+                    WidenArithmeticPass(), ShareReciprocalsPass());
   Passes.addPass(ResolveSpacesPass());
-  addFunctionPasses(Passes, SplitGEPPass(), EarlyCSEPass(), licm());
+  addFunctionPasses(Passes, SplitGEPPass(), EarlyCSEPass(), licm(),
+                    ReadSizesFirstPass());
 }
 
 //===----------------------------------------------------------------------===//

@@ -2,7 +2,9 @@ target_sources(cudaclangTransforms PRIVATE
   CountBits.cpp
   FoldPowersOfTwo.cpp
   FuseSigns.cpp
+  ReadSizesFirst.cpp
   ShareReciprocals.cpp
-  Unroller.cpp
   UnrollForLatency.cpp
-  UnrollForRegisters.cpp)
+  UnrollForRegisters.cpp
+  Unroller.cpp
+  WidenArithmetic.cpp)
