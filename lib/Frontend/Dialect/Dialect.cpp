@@ -10,6 +10,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -155,6 +156,16 @@ static void applyKernelAnnotations(Function &Kernel, const clang::Decl &D) {
   }
 }
 
+static SmallVector<GlobalVariable *>
+managedVariables(clang::CodeGenerator &Generator) {
+  return filter_to_vector(
+      to_vector(make_pointer_range(Generator.GetModule()->globals())),
+      [&](GlobalVariable *Variable) {
+        const clang::Decl *D = Generator.GetDeclForMangledName(Variable->getName());
+        return D && findMark(*D, mark::Managed);
+      });
+}
+
 static void applyAnnotations(clang::CodeGenerator &Generator) {
   Module &M = *Generator.GetModule();
   for (Function &F : M)
@@ -172,14 +183,14 @@ static void applyAnnotations(clang::CodeGenerator &Generator) {
     const auto *Space = D->getAttr<clang::CUDAConstantAttr>();
     if (D->isConstexpr() || (Space && Space->isImplicit()))
       Variable.setExternallyInitialized(false);
-    if (findMark(*D, mark::Managed))
+  }
+  for (GlobalVariable *Variable : managedVariables(Generator))
       M.getOrInsertNamedMetadata("nvvm.annotations")
           ->addOperand(
-              MDNode::get(Context, {ValueAsMetadata::get(&Variable),
+              MDNode::get(Context, {ValueAsMetadata::get(Variable),
                                     MDString::get(Context, "managed"),
                                     ValueAsMetadata::get(ConstantInt::get(
                                         Type::getInt32Ty(Context), 1))}));
-  }
 }
 
 /// Clang's table of annotations would keep everything in it alive.
@@ -208,7 +219,7 @@ void dialect::finishModule(const FrontendOptions &Options, Side Which,
     lowerBuiltins(M, Options);
     adjustArithmetic(M, Options.Math);
   } else {
-    adjustRegistration(M);
+    adjustRegistration(M, managedVariables(Generator));
   }
   checkCrossings(Which, Compiler.getSema(), Generator);
 }

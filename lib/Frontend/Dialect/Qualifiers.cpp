@@ -89,11 +89,7 @@ static void handleManaged(Sema &S, Decl &D, SourceRange Where) {
     return;
   }
   handleDevice(S, D, Where);
-  // The host reaches it through a pointer, as Clang arranges for HIP.
-  if (S.getLangOpts().CUDAIsDevice)
-    addMark(D, mark::Managed);
-  else
-    D.addAttr(HIPManagedAttr::Create(S.Context, Where));
+  addMark(D, mark::Managed);
 }
 
 /// Runs before the initialiser of any local variable is parsed. g++ lets a

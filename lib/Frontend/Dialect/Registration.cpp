@@ -1,12 +1,14 @@
 //===- Registration.cpp - How a host module meets the run-time ------------===//
 //
-// Clang handles a __managed__ variable X as for HIP: X becomes a pointer, which
-// each use loads, and X.managed keeps the type. CUDA's run-time takes other
-// arguments, and sets the pointers only once it is asked to load the module.
+// On the host, the symbol of a __managed__ variable is a pointer to it, as under
+// nvcc. The run-time sets the pointers when it is asked to load the module, and
+// each use asks first.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "llvm/IR/ReplaceConstant.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace cudaclang;
@@ -53,35 +55,59 @@ static Function *createLoader(Module &M, Function &Registrar) {
   return Loader;
 }
 
-static void registerManagedVariables(Module &M) {
-  Function *Loader = nullptr;
-  for (GlobalVariable &Shadow : make_early_inc_range(M.globals())) {
-    StringRef Name = Shadow.getName();
-    if (!Name.consume_back(".managed"))
+/// Has each variable whose initialiser holds \p Address set at start-up instead.
+static void initializeLate(Constant &Address, Function &Registration) {
+  for (User *U : to_vector(Address.users())) {
+    auto *Holder = dyn_cast<GlobalVariable>(U);
+    if (!Holder) {
+      if (auto *Derived = dyn_cast<Constant>(U))
+        initializeLate(*Derived, Registration);
       continue;
-    GlobalVariable *Pointer = M.getNamedGlobal(Name);
-    Function *Registrar = findRegistrar(M);
-    if (!Loader && Registrar)
-      Loader = createLoader(M, *Registrar);
-    Pointer->setAlignment(M.getDataLayout().getPointerABIAlignment(0));
-    for (User *U : to_vector(Pointer->users())) {
-      Builder B(cast<Instruction>(U));
-      if (auto *Load = dyn_cast<LoadInst>(U)) {
-        Load->setAlignment(*Pointer->getAlign());
-        if (Loader)
-          B.CreateCall(Loader);
-        continue;
-      }
-      // From (handle, pointer, shadow, name, size, alignment).
-      auto &Call = *cast<CallInst>(U);
-      Value *DeviceName = Call.getArgOperand(3), *No = B.getInt32(0);
-      callFunction(B, "__cudaRegisterManagedVar", B.getVoidTy(),
-                   {Call.getArgOperand(0), Pointer, DeviceName, DeviceName, No,
-                    Call.getArgOperand(4), No, No});
-      Call.eraseFromParent();
     }
-    if (Shadow.use_empty())
-      Shadow.eraseFromParent();
+    Builder(Registration.back().getTerminator())
+        .CreateStore(Holder->getInitializer(), Holder);
+    Holder->setConstant(false);
+    Holder->setInitializer(Constant::getNullValue(Holder->getValueType()));
+  }
+}
+
+static void replaceWithPointer(GlobalVariable &Shadow, Function *Loader) {
+  Module &M = *Shadow.getParent();
+  auto *Pointer = new GlobalVariable(
+      M, Shadow.getType(), false, Shadow.getLinkage(),
+      Shadow.isDeclaration() ? nullptr : Constant::getNullValue(Shadow.getType()));
+  Pointer->takeName(&Shadow);
+  Pointer->setComdat(Shadow.getComdat());
+  Pointer->setVisibility(Shadow.getVisibility());
+
+  convertUsersOfConstantsToInstructions(&Shadow);
+  Shadow.removeDeadConstantUsers();
+  for (Use &U : make_early_inc_range(Shadow.uses())) {
+    auto *Call = dyn_cast<CallInst>(U.getUser());
+    if (Call && Call->getCalledOperand()->getName() == "__cudaRegisterVar") {
+      Call->setCalledFunction(M.getOrInsertFunction("__cudaRegisterManagedVar",
+                                                    Call->getFunctionType()));
+      U = Pointer;
+      continue;
+    }
+    auto *Phi = dyn_cast<PHINode>(U.getUser());
+    Builder B(Phi ? Phi->getIncomingBlock(U)->getTerminator()
+                  : cast<Instruction>(U.getUser()));
+    if (Loader)
+      B.CreateCall(Loader);
+    U = B.CreateLoad(Shadow.getType(), Pointer);
+  }
+  Shadow.eraseFromParent();
+}
+
+static void registerManaged(Module &M, ArrayRef<GlobalVariable *> Managed) {
+  Function *Registrar = findRegistrar(M);
+  Function *Loader = Registrar ? createLoader(M, *Registrar) : nullptr;
+  removeFromUsedLists(M, [&](Constant *C) { return is_contained(Managed, C); });
+  for (GlobalVariable *Shadow : Managed) {
+    if (Function *Registration = M.getFunction("__cuda_module_ctor"))
+      initializeLate(*Shadow, *Registration);
+    replaceWithPointer(*Shadow, Loader);
   }
 }
 
@@ -101,7 +127,8 @@ static void registerFirst(Module &M) {
   List->setInitializer(ConstantArray::get(Old->getType(), Entries));
 }
 
-void dialect::adjustRegistration(Module &M) {
-  registerManagedVariables(M);
+void dialect::adjustRegistration(Module &M, ArrayRef<GlobalVariable *> Managed) {
+  if (!Managed.empty())
+    registerManaged(M, Managed);
   registerFirst(M);
 }

@@ -48,6 +48,16 @@ void __fill(_T *__array, const typename __same<_T>::__type (&__values)[_N]) {
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...)         \
   (::__cudaclang::__lambda<__VA_ARGS__>::__preserved_return != 0)
 
+// __builtin_assume ignores a condition that might have side effects.
+#define __CUDACLANG_PREDICATE(__name)                                          \
+  static __inline__ __device__ __attribute__((__const__)) unsigned __name(     \
+      const void *);
+__CUDACLANG_PREDICATE(__isGlobal)
+__CUDACLANG_PREDICATE(__isShared)
+__CUDACLANG_PREDICATE(__isConstant)
+__CUDACLANG_PREDICATE(__isLocal)
+#undef __CUDACLANG_PREDICATE
+
 extern "C" {
 __device__ unsigned __match32_any_sync(unsigned, unsigned);
 __device__ unsigned __match64_any_sync(unsigned, unsigned long long);
