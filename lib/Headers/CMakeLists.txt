@@ -2,7 +2,6 @@
 # from where they are, in the build tree and once installed.
 set(Headers
   cutil.h
-  omp.h
   __cudaclang/builtins.h
   __cudaclang/legacy.h
   __cudaclang/qualifiers.h

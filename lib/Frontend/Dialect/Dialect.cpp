@@ -85,15 +85,14 @@ void dialect::addArguments(const FrontendOptions &Options, Side Which,
   Arguments.insert(Arguments.end(), {"-include", "__cudaclang/runtime.h"});
 }
 
-/// GCC's omp.h is in the folder from which Clang found libstdc++'s headers.
-static void findOpenMPHeader(clang::CompilerInvocation &Invocation) {
-  for (const auto &Entry : Invocation.getHeaderSearchOpts().UserEntries) {
+/// Adds the folder of GCC's own headers, like omp.h and quadmath.h. Clang found
+/// libstdc++'s headers from there.
+static void addGCCHeaders(clang::HeaderSearchOptions &Search) {
+  for (const auto &Entry : Search.UserEntries) {
     auto [GCC, Rest] = StringRef(Entry.Path).rsplit("/../../../../include/c++");
-    if (Rest.empty())
-      continue;
-    Invocation.getPreprocessorOpts().addMacroDef(
-        ("__CUDACLANG_GCC_OMP_H=\"" + GCC + "/include/omp.h\"").str());
-    return;
+    if (!Rest.empty())
+      return Search.AddPath((GCC + "/include").str(), clang::frontend::After,
+                            /*IsFramework=*/false, /*IgnoreSysRoot=*/true);
   }
 }
 
@@ -106,7 +105,7 @@ void dialect::adjustInvocation(const FrontendOptions &Options, Side Which,
   });
   // Last, so that a program's own cutil.h is preferred.
   Search.AddPath(resourcePath("include"), clang::frontend::After, false, true);
-  findOpenMPHeader(Invocation);
+  addGCCHeaders(Search);
 
   clang::LangOptions &Language = Invocation.getLangOpts();
   for (auto &[Macro, IsUndefined] : Invocation.getPreprocessorOpts().Macros)
@@ -161,7 +160,8 @@ managedVariables(clang::CodeGenerator &Generator) {
   return filter_to_vector(
       to_vector(make_pointer_range(Generator.GetModule()->globals())),
       [&](GlobalVariable *Variable) {
-        const clang::Decl *D = Generator.GetDeclForMangledName(Variable->getName());
+        const clang::Decl *D =
+            Generator.GetDeclForMangledName(Variable->getName());
         return D && findMark(*D, mark::Managed);
       });
 }
@@ -185,12 +185,12 @@ static void applyAnnotations(clang::CodeGenerator &Generator) {
       Variable.setExternallyInitialized(false);
   }
   for (GlobalVariable *Variable : managedVariables(Generator))
-      M.getOrInsertNamedMetadata("nvvm.annotations")
-          ->addOperand(
-              MDNode::get(Context, {ValueAsMetadata::get(Variable),
-                                    MDString::get(Context, "managed"),
-                                    ValueAsMetadata::get(ConstantInt::get(
-                                        Type::getInt32Ty(Context), 1))}));
+    M.getOrInsertNamedMetadata("nvvm.annotations")
+        ->addOperand(MDNode::get(
+            Context,
+            {ValueAsMetadata::get(Variable), MDString::get(Context, "managed"),
+             ValueAsMetadata::get(
+                 ConstantInt::get(Type::getInt32Ty(Context), 1))}));
 }
 
 /// Clang's table of annotations would keep everything in it alive.

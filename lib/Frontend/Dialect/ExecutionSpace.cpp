@@ -23,19 +23,14 @@ namespace {
 struct Written {
   bool Host = false;
   bool Device = false;
-  /// One of them says nothing, which to nvcc means __host__.
-  bool Bare = false;
 
   void add(const FunctionDecl &F, bool WithInherited) {
-    bool Any = false;
     for (const Attr *A : F.attrs()) {
       if (!isa<CUDAHostAttr, CUDADeviceAttr>(A) ||
           A->getLocation().isInvalid() || (A->isInherited() && !WithInherited))
         continue;
       (isa<CUDAHostAttr>(A) ? Host : Device) = true;
-      Any = true;
     }
-    Bare |= !Any && !F.isImplicit() && !F.getFriendObjectKind();
   }
 };
 
@@ -63,17 +58,17 @@ static Written qualifiersOf(const FunctionDecl &F) {
   return Found;
 }
 
-/// Whether \p F is the host's own version of something like sqrt or operator
-/// new, which the toolkit had declared for both sides.
-static bool replacesBuiltin(const FunctionDecl &F) {
-  const FunctionDecl *Definition = nullptr;
-  if (!(F.isExternC() || F.isReplaceableGlobalAllocationFunction()) ||
-      !F.hasBody(Definition))
-    return false;
+bool cudaclang::dialect::saysDevice(const FunctionDecl &F) {
   Written Own;
-  Own.add(*Definition, /*WithInherited=*/false);
-  return !Own.Device && F.getASTContext().getSourceManager().isInSystemHeader(
-                            F.getFirstDecl()->getLocation());
+  Own.add(F, /*WithInherited=*/false);
+  return Own.Device;
+}
+
+/// Whether \p F is in the C library or is an operator new or delete.
+static bool isLibraryFunction(const FunctionDecl &F) {
+  return (F.isExternC() || F.isReplaceableGlobalAllocationFunction()) &&
+         F.getASTContext().getSourceManager().isInSystemHeader(
+             F.getFirstDecl()->getLocation());
 }
 
 /// Whether \p F is one of <cmath>'s overloads, which nvcc has on both sides.
@@ -93,10 +88,16 @@ Space cudaclang::dialect::spaceOf(const FunctionDecl &F) {
     return Space::Caller;
 
   Written Found = qualifiersOf(F);
-  if (Found.Device && !Found.Host && !Found.Bare)
-    return Space::Device;
+  if (Found.Device && isLibraryFunction(F)) {
+    // A definition of sqrt, say, that is not for the device leaves it the
+    // builtin.
+    const FunctionDecl *Definition = F.getDefinition();
+    if (Found.Host && Definition && !saysDevice(*Definition))
+      return Space::Host;
+    Found.Host |= !saysDevice(*F.getFirstDecl());
+  }
   if (Found.Device)
-    return replacesBuiltin(F) ? Space::Host : Space::Both;
+    return Found.Host ? Space::Both : Space::Device;
   if (F.isConstexpr() || isStandardMath(F))
     return Space::Caller;
   if (Found.Host)

@@ -42,6 +42,9 @@ enum class Space {
 
 Space spaceOf(const clang::FunctionDecl &F);
 
+/// Whether this very declaration is written with __device__.
+bool saysDevice(const clang::FunctionDecl &F);
+
 /// Whether \p Which has code for a function. For a kernel the host has a stub.
 inline bool runsOn(Space Where, Side Which) {
   return Where != (Which == Side::Host ? Space::Device : Space::Host);
@@ -64,8 +67,9 @@ const clang::AnnotateAttr *findMark(const clang::Decl &D, llvm::StringRef Mark);
 /// Teaches Clang the attributes that CUDA's qualifiers expand to.
 void registerQualifiers();
 
-/// Names the attribute that is applied to each variable as it is declared.
-inline constexpr llvm::StringLiteral VariableHook = "__cudaclang_variable";
+/// Names the attribute that each function and local variable gets, after those
+/// that were written and before it is matched with earlier declarations.
+inline constexpr llvm::StringLiteral DeclarationHook = "__cudaclang_declared";
 
 /// Returns the consumer that accompanies parsing.
 std::unique_ptr<clang::ASTConsumer> createParsingConsumer(Side Which);

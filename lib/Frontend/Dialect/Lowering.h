@@ -45,7 +45,8 @@ void simplifyAssembly(llvm::Module &M);
 void lowerVariables(llvm::Module &M, Side Which, bool Relocatable);
 
 /// Makes a host module register itself with the run-time as nvcc's would.
-void adjustRegistration(llvm::Module &M, llvm::ArrayRef<llvm::GlobalVariable *> Managed);
+void adjustRegistration(llvm::Module &M,
+                        llvm::ArrayRef<llvm::GlobalVariable *> Managed);
 
 /// The name of \p F in the source, if it is at file scope.
 llvm::StringRef sourceName(const llvm::Function &F);

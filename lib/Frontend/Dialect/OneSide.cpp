@@ -302,7 +302,11 @@ void CrossingChecker::report(llvm::CallBase &Call, const FunctionDecl &Caller,
 
   bool IsError = Checked && From != Space::Caller;
   if (Which == Side::Host) {
-    IsError &= Where.isValid() && !isa<CXXConstructorDecl>(Callee);
+    // nvcc takes a declaration that says nothing for one that says __host__.
+    IsError &= Where.isValid() && !isa<CXXConstructorDecl>(Callee) &&
+               llvm::all_of(Callee.redecls(), [](const FunctionDecl *D) {
+                 return saysDevice(*D) || D->isImplicit();
+               });
   } else {
     llvm::SmallPtrSet<llvm::Function *, 8> Seen;
     IsError = (IsError && From != Space::Both) || isUnavoidable(Call, Seen);

@@ -20,14 +20,6 @@ using namespace clang;
 using namespace cudaclang::dialect;
 using cudaclang::Side;
 
-/// Kernels get the attributes of both sides too, and Clang would refuse the
-/// __global__ of an explicit instantiation that had inherited them.
-static void keepKernelPure(FunctionDecl &Pattern) {
-  if (Pattern.hasAttr<CUDAGlobalAttr>())
-    for (FunctionDecl *D : Pattern.redecls())
-      D->dropAttrs<CUDAHostAttr, CUDADeviceAttr>();
-}
-
 namespace {
 
 /// Hides from Clang that the function it is reading might run on this side.
@@ -47,8 +39,6 @@ private:
 
   void atTemplateBegin(const Sema &,
                        const Sema::CodeSynthesisContext &Step) override {
-    if (auto *Template = dyn_cast_or_null<FunctionTemplateDecl>(Step.Entity))
-      keepKernelPure(*Template->getTemplatedDecl());
     if (Step.Kind != Sema::CodeSynthesisContext::TemplateInstantiation)
       return;
     auto *F = dyn_cast_or_null<FunctionDecl>(Step.Entity);
@@ -109,7 +99,7 @@ public:
   void HandleTranslationUnit(ASTContext &) override;
 
 private:
-  void hookVariables();
+  void hookDeclarations();
   void followParser();
 
   Side Which;
@@ -140,14 +130,14 @@ void ParsingConsumer::InitializeSema(Sema &Actions) {
   auto Watcher = std::make_unique<Withdrawals>(Which);
   Hiding = Watcher.get();
   S->TemplateInstCallbacks.push_back(std::move(Watcher));
-  hookVariables();
+  hookDeclarations();
   Rewriter.emplace(PP, Which);
   PP.setTokenWatcher([this](const Token &Next) {
     if (S->CurContext != LastContext)
       followParser();
     if (Next.is(tok::eof))
       llvm::erase_if(S->PragmaAttributeStack, [](const auto &Group) {
-        return Group.Namespace && Group.Namespace->getName() == VariableHook;
+        return Group.Namespace && Group.Namespace->getName() == DeclarationHook;
       });
     // This is the very token that the parser is about to get.
     Rewriter->visit(const_cast<Token &>(Next));
@@ -156,15 +146,20 @@ void ParsingConsumer::InitializeSema(Sema &Actions) {
 
 /// Does as `#pragma clang attribute push` would, which a precompiled header
 /// cannot leave open.
-void ParsingConsumer::hookVariables() {
-  IdentifierInfo *Name = S->getPreprocessor().getIdentifierInfo(VariableHook);
+void ParsingConsumer::hookDeclarations() {
+  IdentifierInfo *Name =
+      S->getPreprocessor().getIdentifierInfo(DeclarationHook);
   ParsedAttr *Hook = Pool.create(Name, SourceRange(), AttributeScopeInfo(),
                                  nullptr, 0, ParsedAttr::Form::GNU());
   Hook->setIsPragmaClangAttribute();
   S->PragmaAttributeStack.push_back(
       {{},
        Name,
-       {{{}, Hook, {attr::SubjectMatchRule_variable_is_local}, true}}});
+       {{{},
+         Hook,
+         {attr::SubjectMatchRule_function,
+          attr::SubjectMatchRule_variable_is_local},
+         true}}});
 }
 
 void ParsingConsumer::followParser() {

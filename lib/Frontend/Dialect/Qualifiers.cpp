@@ -21,24 +21,19 @@ static void addMark(Decl &D, StringRef Mark) {
   D.addAttr(AnnotateAttr::CreateImplicit(D.getASTContext(), Mark, nullptr, 0));
 }
 
-/// Records \p Written on a function. Clang must see both attributes, and both
-/// as implicit, or it would match specialisations by them.
-template <class Written, class Other>
-static void qualify(Decl &D, SourceRange Where) {
-  if (!isa<FunctionDecl>(D) || isa<CXXDeductionGuideDecl>(D))
-    return;
-  D.dropAttr<Written>();
-  D.addAttr(Written::CreateImplicit(D.getASTContext(), Where));
-  if (!D.hasAttr<Other>())
-    D.addAttr(Other::CreateImplicit(D.getASTContext()));
+/// Records a qualifier on a function. It passes for implicit, or Clang would
+/// match specialisations by it.
+template <class Written> static void qualify(Decl &D, SourceRange Where) {
+  if (isa<FunctionDecl>(D) && !isa<CXXDeductionGuideDecl>(D))
+    D.addAttr(Written::CreateImplicit(D.getASTContext(), Where));
 }
 
 static void handleHost(Sema &, Decl &D, SourceRange Where) {
-  qualify<CUDAHostAttr, CUDADeviceAttr>(D, Where);
+  qualify<CUDAHostAttr>(D, Where);
 }
 
 static void handleDevice(Sema &S, Decl &D, SourceRange Where) {
-  qualify<CUDADeviceAttr, CUDAHostAttr>(D, Where);
+  qualify<CUDADeviceAttr>(D, Where);
   // Beside __shared__ it adds nothing.
   auto *Variable = dyn_cast<VarDecl>(&D);
   if (Variable && Variable->hasGlobalStorage() &&
@@ -96,24 +91,20 @@ static void handleManaged(Sema &S, Decl &D, SourceRange Where) {
 /// variable-length array have one and Clang does not, so `T v[n] = {a, b}` is
 /// read as `T v = 0, *helper = (fill(v, {a, b}), nullptr)`, with v an int until
 /// the helper is declared.
-static void handleVariable(Sema &S, Decl &D, SourceRange) {
-  auto &Variable = cast<VarDecl>(D);
+static void handleVariable(Sema &S, VarDecl &Variable) {
   StringRef Name = Variable.getIdentifier() ? Variable.getName() : "";
   if (Name.consume_front(ArrayHelperPrefix)) {
     auto *Array = cast<VarDecl>(
         S.LookupSingleName(S.getCurScope(), &S.Context.Idents.get(Name),
-                           D.getLocation(), Sema::LookupOrdinaryName));
+                           Variable.getLocation(), Sema::LookupOrdinaryName));
     Array->setType(Array->getTypeSourceInfo()->getType());
     Array->setInit(nullptr);
     Array->setInitStyle(VarDecl::CInit);
+    S.ActOnUninitializedDecl(Array);
     return;
   }
 
   if (!Variable.getType()->isVariableArrayType() || Name.empty())
-    return;
-  QualType Element = S.Context.getBaseElementType(Variable.getType());
-  if (!Element->isDependentType() &&
-      !Element.isTriviallyCopyableType(S.Context))
     return;
   const SourceManager &Sources = S.getSourceManager();
   std::optional<Token> Next = Lexer::findNextToken(
@@ -121,6 +112,39 @@ static void handleVariable(Sema &S, Decl &D, SourceRange) {
   if (Next && Next->isOneOf(tok::equal, tok::l_brace) &&
       rewriteArrayInitializer(S.getPreprocessor(), Name, *Next))
     Variable.setType(S.Context.IntTy);
+}
+
+/// Whether \p F specialises a kernel, which it need not call __global__.
+static bool specializesKernel(const FunctionDecl &F) {
+  if (F.getNumTemplateParameterLists() == 0 || isa<CXXMethodDecl>(F) ||
+      F.getDescribedFunctionTemplate())
+    return false;
+  DeclContextLookupResult Earlier = F.getDeclContext()->lookup(F.getDeclName());
+  return !Earlier.empty() && llvm::all_of(Earlier, [](const NamedDecl *D) {
+    return D->getAsFunction() && D->getAsFunction()->hasAttr<CUDAGlobalAttr>();
+  });
+}
+
+/// Makes Clang take \p F for a function of both sides.
+static void handleFunction(Sema &S, FunctionDecl &F) {
+  if (specializesKernel(F) && !F.hasAttr<CUDAGlobalAttr>())
+    F.addAttr(CUDAGlobalAttr::Create(S.Context, F.getLocation()));
+  // Headers declare some of the host's builtins, like _mm_pause, again.
+  bool IsBuiltin = F.getIdentifier() && S.Context.BuiltinInfo.isTSBuiltin(
+                                            F.getIdentifier()->getBuiltinID());
+  if (IsBuiltin || F.hasAttr<CUDAGlobalAttr>() || isa<CXXDeductionGuideDecl>(F))
+    return;
+  if (!F.hasAttr<CUDAHostAttr>())
+    F.addAttr(CUDAHostAttr::CreateImplicit(S.Context));
+  if (!F.hasAttr<CUDADeviceAttr>())
+    F.addAttr(CUDADeviceAttr::CreateImplicit(S.Context));
+}
+
+static void handleDeclaration(Sema &S, Decl &D, SourceRange) {
+  if (auto *F = dyn_cast<FunctionDecl>(&D))
+    handleFunction(S, *F);
+  else
+    handleVariable(S, cast<VarDecl>(D));
 }
 
 namespace {
@@ -135,7 +159,7 @@ constexpr Handler Handlers[] = {{"__cudaclang_host", handleHost},
                                 {UncheckedAttribute, handleUncheckedDevice},
                                 {"__cudaclang_shared", handleShared},
                                 {"__cudaclang_managed", handleManaged},
-                                {VariableHook, handleVariable}};
+                                {DeclarationHook, handleDeclaration}};
 
 class Qualifier : public ParsedAttrInfo {
 public:

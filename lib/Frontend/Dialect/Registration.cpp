@@ -1,8 +1,8 @@
 //===- Registration.cpp - How a host module meets the run-time ------------===//
 //
-// On the host, the symbol of a __managed__ variable is a pointer to it, as under
-// nvcc. The run-time sets the pointers when it is asked to load the module, and
-// each use asks first.
+// On the host, the symbol of a __managed__ variable is a pointer to it, as
+// under nvcc. The run-time sets the pointers when it is asked to load the
+// module, and each use asks first.
 //
 //===----------------------------------------------------------------------===//
 
@@ -55,7 +55,8 @@ static Function *createLoader(Module &M, Function &Registrar) {
   return Loader;
 }
 
-/// Has each variable whose initialiser holds \p Address set at start-up instead.
+/// Has each variable whose initialiser holds \p Address set at start-up
+/// instead.
 static void initializeLate(Constant &Address, Function &Registration) {
   for (User *U : to_vector(Address.users())) {
     auto *Holder = dyn_cast<GlobalVariable>(U);
@@ -75,7 +76,8 @@ static void replaceWithPointer(GlobalVariable &Shadow, Function *Loader) {
   Module &M = *Shadow.getParent();
   auto *Pointer = new GlobalVariable(
       M, Shadow.getType(), false, Shadow.getLinkage(),
-      Shadow.isDeclaration() ? nullptr : Constant::getNullValue(Shadow.getType()));
+      Shadow.isDeclaration() ? nullptr
+                             : Constant::getNullValue(Shadow.getType()));
   Pointer->takeName(&Shadow);
   Pointer->setComdat(Shadow.getComdat());
   Pointer->setVisibility(Shadow.getVisibility());
@@ -127,7 +129,8 @@ static void registerFirst(Module &M) {
   List->setInitializer(ConstantArray::get(Old->getType(), Entries));
 }
 
-void dialect::adjustRegistration(Module &M, ArrayRef<GlobalVariable *> Managed) {
+void dialect::adjustRegistration(Module &M,
+                                 ArrayRef<GlobalVariable *> Managed) {
   if (!Managed.empty())
     registerManaged(M, Managed);
   registerFirst(M);

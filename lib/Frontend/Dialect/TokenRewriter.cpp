@@ -5,6 +5,7 @@
 #include "clang/Lex/Pragma.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 using namespace cudaclang::dialect;
@@ -189,6 +190,8 @@ void TokenRewriter::rewriteUnroll(Tokens &Run) {
     SourceLocation Where = Hint.PragmaName.getLocation();
     ArrayRef<Token> Count =
         Hint.Toks.empty() ? Hint.Toks : Hint.Toks.drop_back();
+    if (!Count.empty() && Count.back().is(tok::semi))
+      Count = Count.drop_back();
     Token Next = pull();
     StringRef Problem;
     if (!Next.isOneOf(tok::kw_for, tok::kw_while, tok::kw_do))
@@ -204,16 +207,17 @@ void TokenRewriter::rewriteUnroll(Tokens &Run) {
       continue;
     }
     Run.push_back(Next);
-    if (Count.empty() || (Count.size() == 1 && Count[0].isLiteral()))
+    if (Count.empty())
       return;
     // The value may depend on a template's arguments; then it is too late to
     // drop the pragma, and the loop stays rolled.
     Tokens Guarded;
-    for (StringRef Text : {"(", ") > 0 ? (int)("}) {
+    for (StringRef Text : {"(__builtin_constant_p(", ") ? (",
+                           ") - 1ull < __INT_MAX__ ? (int)("}) {
       appendText(PP, Guarded, Text, Where);
       Guarded.append(Count.begin(), Count.end());
     }
-    appendText(PP, Guarded, ") : 1", Where);
+    appendText(PP, Guarded, ") : 1 : 1)", Where);
     Guarded.push_back(Hint.Toks.back());
     for (Token &Each : Guarded)
       Each.setFlag(Token::IsReinjected);
@@ -230,9 +234,7 @@ void TokenRewriter::visit(Token &Next) {
   switch (Next.getKind()) {
   case tok::lessless:
   case tok::lesslessless:
-    if (Before == tok::identifier || Before == tok::greater ||
-        Before == tok::greatergreater || Before == tok::r_paren ||
-        Before == tok::r_square)
+    if (Before != tok::kw_operator)
       Rewrite = &TokenRewriter::rewriteLaunch;
     break;
   case tok::kw_asm:
@@ -293,18 +295,25 @@ bool cudaclang::dialect::rewriteArrayInitializer(Preprocessor &PP,
   } while (Depth > 0 || PP.LookAhead(0).is(tok::string_literal));
 
   appendText(PP, Run,
-             Twine(Opened ? "0}" : "0") + ", *" + ArrayHelperPrefix + Name +
-                 " __attribute__((__unused__)) = (__builtin_memset((void *)" +
-                 Name + ", 0, sizeof " + Name + "),",
+             llvm::formatv("0{0}, *{1}{2} __attribute__((__unused__)) = ("
+                           "__builtin_memset((void *){2}, 0, sizeof {2} * "
+                           "__is_trivially_copyable(__typeof__(*{2}))),",
+                           Opened ? "}" : "", ArrayHelperPrefix, Name),
              Where);
   bool AllZero = llvm::all_of(Values, [&](const Token &Next) {
     return Next.isOneOf(tok::l_brace, tok::r_brace, tok::comma) ||
            (Next.is(tok::numeric_constant) && PP.getSpelling(Next) == "0");
   });
   if (!AllZero) {
-    appendText(PP, Run, "::__cudaclang::__fill(" + Name + ",", Where);
+    bool IsText = Values[0].is(tok::string_literal);
+    appendText(
+        PP, Run,
+        llvm::formatv("::__cudaclang::__fill({0}, (typename "
+                      "::__cudaclang::__list<__typeof__(*{0})>::__type){1}",
+                      Name, IsText ? "{" : ""),
+        Where);
     Run.append(Values);
-    appendText(PP, Run, "),", Where);
+    appendText(PP, Run, IsText ? "})," : "),", Where);
   }
   appendText(PP, Run, "nullptr)", Where);
   pushBack(PP, Run);

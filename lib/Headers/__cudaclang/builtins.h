@@ -33,10 +33,20 @@ template <class _T> struct __lambda {
   enum { __device = 0, __host_device = 0, __preserved_return = 0 };
 };
 
+template <class _T> struct __list {
+  typedef _T __type[];
+};
+
 /// Initialises the start of a variable-length array.
+template <class _T> void __assign(_T &__to, const _T &__from) { __to = __from; }
 template <class _T, __SIZE_TYPE__ _N>
-void __fill(_T *__array, const typename __same<_T>::__type (&__values)[_N]) {
-  __builtin_memcpy((void *)__array, __values, sizeof(__values));
+void __assign(_T (&__to)[_N], const _T (&__from)[_N]) {
+  for (__SIZE_TYPE__ __i = 0; __i < _N; ++__i)
+    __assign(__to[__i], __from[__i]);
+}
+template <class _T, __SIZE_TYPE__ _N>
+void __fill(_T *__array, const _T (&__values)[_N]) {
+  __assign(*reinterpret_cast<_T(*)[_N]>(__array), __values);
 }
 
 } // namespace __cudaclang

@@ -11,10 +11,6 @@
 
 #pragma clang system_header
 
-// Execution spaces take no part in overloading or in matching declarations.
-// They are applied once the file has been parsed.
-#pragma clang force_cuda_host_device begin
-
 #include "qualifiers.h"
 
 #include "builtins.h"
@@ -50,8 +46,20 @@ using namespace std;
 #undef __MATH_FUNCTIONS_HPP__
 #define __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
 #define __CUDA_INTERNAL_COMPILATION__
+// It needs these few constants; a program may use the others' names.
+#define __MATH_CONSTANTS_H__
+#define CUDART_PI M_PI
+#define CUDART_THIRD (1.0 / 3)
+#define CUDART_SQRT_HALF_HI M_SQRT1_2
+#define CUDART_SQRT_HALF_LO (-4.8336466567264567e-17)
 #include <crt/math_functions.hpp>
+#undef CUDART_SQRT_HALF_LO
+#undef CUDART_SQRT_HALF_HI
+#undef CUDART_THIRD
+#undef CUDART_PI
+#undef __MATH_CONSTANTS_H__
 #undef __func__
+#undef __cuda_INT_MAX
 #undef __CUDA_INTERNAL_COMPILATION__
 #undef __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
 #pragma pop_macro("__CUDACC__")
