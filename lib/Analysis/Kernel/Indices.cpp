@@ -133,6 +133,28 @@ Polynomial Indices::laneStep(const Polynomial &P, unsigned Axis) const {
   return Sum;
 }
 
+double Indices::typicalValue(const Polynomial &P) const {
+  constexpr double TypicalSize = 64;
+  auto ValueOf = [&](Symbol S) {
+    const SymbolInfo &Info = info(S);
+    if (Info.What < SymbolInfo::Minimum)
+      return TypicalSize;
+    double Left = typicalValue(Info.Left), Right = typicalValue(Info.Right);
+    if (Info.What == SymbolInfo::Quotient)
+      return Left / std::max(Right, 1.0);
+    return Info.What == SymbolInfo::Minimum ? std::min(Left, Right)
+                                            : std::max(Left, Right);
+  };
+  double Sum = 0;
+  for (const Term &T : P.terms()) {
+    double Product = T.Coefficient;
+    for (Symbol S : T.Factors)
+      Product *= ValueOf(S);
+    Sum += Product;
+  }
+  return Sum;
+}
+
 std::string Indices::print(const Polynomial &P) const {
   static constexpr StringLiteral Names[] = {"threadIdx", "blockIdx", "index",
                                             "blockDim",  "gridDim",  "threads"};
@@ -243,6 +265,11 @@ Form Indices::atLeast(int64_t Min, Value *V, const Instruction &User) {
   return assume(form(V), Min, std::nullopt, User.getParent());
 }
 
+static bool testsTwoValues(const ICmpInst &Compare) {
+  const auto *Or = dyn_cast<PossiblyDisjointInst>(Compare.getOperand(0));
+  return Or && !Or->isDisjoint();
+}
+
 Facts Indices::factsFrom(ICmpInst &Compare, bool Holds) {
   Value *Low = Compare.getOperand(0), *High = Compare.getOperand(1);
   if (!Low->getType()->isIntegerTy() ||
@@ -259,13 +286,22 @@ Facts Indices::factsFrom(ICmpInst &Compare, bool Holds) {
       return {atLeast(0, Low, Compare) - Form(1)};
     return {};
   }
-  // LLVM tests two signs at once.
-  if (Value *A, *B;
-      match(Low, m_Or(m_Value(A), m_Value(B))) &&
-      !match(Low, m_DisjointOr(m_Value(), m_Value())) &&
-      ((Relation == CmpInst::ICMP_SGT && match(High, m_AllOnes())) ||
-       (Relation == CmpInst::ICMP_SGE && match(High, m_Zero()))))
-    return {form(A), form(B)};
+  // LLVM tests two signs at once, or two numbers against one power of two.
+  if (testsTwoValues(Compare)) {
+    Value *A = cast<User>(Low)->getOperand(0),
+          *B = cast<User>(Low)->getOperand(1);
+    if ((Relation == CmpInst::ICMP_SGT && match(High, m_AllOnes())) ||
+        (Relation == CmpInst::ICMP_SGE && match(High, m_Zero())))
+      return {form(A), form(B)};
+    const APInt *Bound;
+    if ((Relation == CmpInst::ICMP_ULT && match(High, m_Power2(Bound)) &&
+         !Bound->isNegative()) ||
+        (Relation == CmpInst::ICMP_ULE && match(High, m_LowBitMask(Bound)) &&
+         !Bound->isNegative())) {
+      Form Most = form(High) - Form(Relation == CmpInst::ICMP_ULT);
+      return {Most - form(A), form(A), Most - form(B), form(B)};
+    }
+  }
   if (ICmpInst::isGT(Relation) || ICmpInst::isGE(Relation))
     std::swap(Low, High);
   Form Strict(CmpInst::isStrictPredicate(Relation) ? 1 : 0);
@@ -360,7 +396,7 @@ std::optional<Form> Indices::continuation(const Loop &L) {
     Result = Gap.derive(Gap.Value * -Line->first - 1);
   } else {
     Facts Staying = factsFrom(*Compare, Stays);
-    if (Staying.empty())
+    if (Staying.empty() || testsTwoValues(*Compare))
       return std::nullopt;
     // An unsigned comparison equals the signed one only if neither side is
     // negative, which is what its second fact says.

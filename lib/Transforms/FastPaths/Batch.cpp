@@ -98,10 +98,15 @@ private:
 
 } // namespace
 
-MDNode *cudaclang::rolledLoopID(LLVMContext &Context) {
-  MDNode *Rolled =
-      MDNode::get(Context, MDString::get(Context, "llvm.loop.unroll.disable"));
-  return makePostTransformationMetadata(Context, nullptr, {}, Rolled);
+MDNode *cudaclang::unrolledLoopID(LLVMContext &Context, unsigned Count) {
+  SmallVector<Metadata *, 2> Request{
+      MDString::get(Context, Count > 1 ? "llvm.loop.unroll.count"
+                                       : "llvm.loop.unroll.disable")};
+  if (Count > 1)
+    Request.push_back(ConstantAsMetadata::get(
+        ConstantInt::get(Type::getInt32Ty(Context), Count)));
+  return makePostTransformationMetadata(Context, nullptr, {},
+                                        MDNode::get(Context, Request));
 }
 
 void Batcher::planVectors() {
@@ -362,10 +367,15 @@ Cursor Batcher::emitStage(const Cursor &From, unsigned Depth) {
   Builder.CreateCondBr(Enter, First, Leave);
 
   Builder.SetInsertPoint(First);
+  // If strength reduction saw how the rows of a run-time stride advance, it
+  // would
+  // keep a pointer to each of them in registers.
+  Value *Hidden = Builder.CreateIntrinsic(Intrinsic::nvvm_move_i64, Done);
   SmallVector<SmallVector<Value *>> Rows(Walk.Streams.size());
   for (auto [Index, S] : enumerate(Walk.Streams))
     if (!S.isStray())
-      Rows[Index].push_back(streamAt(Index, Done));
+      Rows[Index].push_back(
+          streamAt(Index, S.Stride.asConstant() ? Done : Hidden));
   if (Budget.PrefetchedBatches && Depth >= MinDepthToPrefetch)
     prefetch(Depth, Done);
   Value *Next = Builder.CreateNSWAdd(Done, Builder.getInt64(Depth));
@@ -409,7 +419,8 @@ Cursor Batcher::emitStage(const Cursor &From, unsigned Depth) {
       continue;
     }
     Latch->replaceSuccessorWith(Copies.front(), Head);
-    Latch->setMetadata(LLVMContext::MD_loop, rolledLoopID(Head->getContext()));
+    Latch->setMetadata(LLVMContext::MD_loop,
+                       unrolledLoopID(Head->getContext(), 1));
     for (PHINode &Phi : L.getExitBlock()->phis())
       Phi.addIncoming(Mapped(Phi), Copies.back());
   }
@@ -458,9 +469,12 @@ bool Batcher::run(ArrayRef<unsigned> Depths, BatchForecast *Forecast) {
     Phi.setIncomingBlock(Edge, Original);
   }
   Builder.CreateBr(Header);
-  if (!Budget.UnrollsRest)
-    L.getLoopLatch()->getTerminator()->setMetadata(
-        LLVMContext::MD_loop, rolledLoopID(Header->getContext()));
+  // It has only leftovers to do, unless the checks can fail.
+  bool IsFallback =
+      Budget.UnrollsRest && (Vectors.Lead || Walk.checksOverlap());
+  L.getLoopLatch()->getTerminator()->setMetadata(
+      LLVMContext::MD_loop,
+      unrolledLoopID(Header->getContext(), IsFallback ? 4 : 1));
   return Vectors.Lead.has_value();
 }
 

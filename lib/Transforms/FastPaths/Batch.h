@@ -42,8 +42,8 @@ unsigned batchLoops(const Body &Fast, const BatchBudget &Budget,
                     const Explainer &Explain,
                     BatchForecast *Forecast = nullptr);
 
-/// Metadata for a latch that keeps LLVM from unrolling its loop.
-llvm::MDNode *rolledLoopID(llvm::LLVMContext &Context);
+/// Metadata for a latch that has LLVM unroll its loop exactly \p Count times.
+llvm::MDNode *unrolledLoopID(llvm::LLVMContext &Context, unsigned Count);
 
 } // namespace cudaclang
 

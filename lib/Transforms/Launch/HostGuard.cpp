@@ -61,6 +61,7 @@ void HostGuard::setExtent(unsigned Axis, Value *Count) {
 
 GuardBox HostGuard::everything() {
   GuardBox All;
+  All.MostAlong.fill(Interval::Infinity);
   for (unsigned Axis = 0; Axis < NumAxes; ++Axis) {
     All.Begin[Axis] = Builder.getInt64(0);
     All.End[Axis] = Builder.CreateZExt(Extents[Axis], Builder.getInt64Ty());

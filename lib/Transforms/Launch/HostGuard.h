@@ -13,6 +13,8 @@ namespace cudaclang {
 /// A box of logical threads as i64 values in a guard.
 struct GuardBox {
   std::array<llvm::Value *, NumAxes> Begin, End;
+  /// The most points along each axis, whatever the arguments are.
+  std::array<double, NumAxes> MostAlong;
 };
 
 /// Builds one kernel's runtime::GuardFunction, in a module of its own. Analyses

@@ -90,6 +90,8 @@ std::optional<Side> Interior::asSide(const Polynomial &P) const {
 
 void Interior::shrink(GuardBox &Box, const Side &S) {
   Polynomial Room = Algebra.quotient(S.Rest, std::abs(S.Slope));
+  if (std::optional<int64_t> Last = Room.asConstant(); Last && S.Slope < 0)
+    Box.MostAlong[S.Axis] = std::min<double>(Box.MostAlong[S.Axis], *Last + 1);
   Value *&Edge = S.Slope > 0 ? Box.Begin[S.Axis] : Box.End[S.Axis];
   Edge = Guard.Builder.CreateBinaryIntrinsic(
       S.Slope > 0 ? Intrinsic::smax : Intrinsic::smin, Edge,

@@ -20,6 +20,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include <numeric>
 
 using namespace llvm;
 using namespace cudaclang;
@@ -163,8 +164,10 @@ Error Reshaper::proveIndependent(const KernelFootprints &Footprints,
         Disjoint.push_back(
             {*Store.reach(Limits, Needed), *Other.reach(Limits, Needed)});
         const auto &[First, Second] = Disjoint.back();
-        if (Algebra.range(Second.Begin - First.End).Max < 0 &&
-            Algebra.range(First.Begin - Second.End).Max < 0)
+        // A check that is bound to fail would keep a humbler variant from being
+        // made.
+        if (Algebra.typicalValue(Second.Begin - First.End) < 0 &&
+            Algebra.typicalValue(First.Begin - Second.End) < 0)
           return createStringError(
               "one thread may touch what another stores in '" +
               sourceName(A.Reach.Base) + "'");
@@ -302,6 +305,12 @@ bool Reshaper::build() {
     Shapes = chooseTiles(*Interior, *Space, AllBounded);
   }
   addUntiled(Shapes, General, Space ? &*Space : nullptr, Changes);
+
+  if (Space)
+    dropUnlikely(Shapes,
+                 std::accumulate(Live.MostAlong.begin(),
+                                 Live.MostAlong.begin() + Space->NumUsed, 1.0,
+                                 std::multiplies()));
 
   Explainer Explain(PassName, Kernel);
   for (const Shape &Wanted : Shapes) {

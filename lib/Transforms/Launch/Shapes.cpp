@@ -18,6 +18,8 @@ using runtime::Mapping;
 /// In instructions: a load whose lanes share a line, and one whose lanes do
 /// not.
 static constexpr double LoadCost = 4, ScatteredCost = 32;
+/// And what it adds if no other load wants the same bytes.
+static constexpr double StreamedCost = 32;
 /// The work of a whole tile.
 static constexpr unsigned MaxTileWork = 1000;
 /// A thread with more than this to compute no longer waits for memory.
@@ -42,6 +44,8 @@ struct Traffic {
 
   /// By how much \p One moves from thread to thread, if exactly known.
   std::optional<Polynomial> step(const Access &One, unsigned Axis) const;
+  /// Whether every thread and iteration gives \p One another address.
+  bool isStreamed(const Access &One, Symbol Counter, unsigned NumAxes) const;
   /// The distinct addresses that \p Count neighbours load.
   unsigned distinctLoads(unsigned Axis, unsigned Count) const;
   /// The neighbours along x whose narrowest accesses fill a vector, or zero if
@@ -73,6 +77,17 @@ std::optional<Polynomial> Traffic::step(const Access &One,
       !Algebra.laneStep(Line->second, Axis).isZero())
     return std::nullopt;
   return Line->first;
+}
+
+bool Traffic::isStreamed(const Access &One, Symbol Counter,
+                         unsigned NumAxes) const {
+  auto Line =
+      One.Where ? One.Where->Offset.Value.linearIn(Counter) : std::nullopt;
+  return Line && !Line->first.isZero() &&
+         none_of(seq(NumAxes), [&](unsigned Axis) {
+           Polynomial Step = Algebra.laneStep(One.Where->Offset.Value, Axis);
+           return Step.isZero() || Step == Line->first || Step == -Line->first;
+         });
 }
 
 unsigned Traffic::distinctLoads(unsigned Axis, unsigned Count) const {
@@ -167,6 +182,18 @@ bool cudaclang::wantsDeepVariant(Function &Kernel,
          });
 }
 
+void cudaclang::dropUnlikely(SmallVectorImpl<Shape> &Shapes, double Points) {
+  constexpr double FewestMultiprocessors = 48, MostMultiprocessors = 192;
+  if (Points == Interval::Infinity)
+    return;
+  erase_if(Shapes, [&](const Shape &S) {
+    return all_of(S.Mappings, [&](const Mapping &M) {
+      return Points < M.LeastLoad * FewestMultiprocessors ||
+             Points > M.MostLoad * MostMultiprocessors;
+    });
+  });
+}
+
 BatchBudget cudaclang::budgetForRim() {
   return {/*Registers=*/32,       /*MaxDepth=*/8,
           /*MaxInstructions=*/64,
@@ -245,8 +272,8 @@ static SmallVector<Shape, 0> tilesWithoutLoop(const Body &Interior,
 
 /// By how much the loop gets cheaper if \p Count neighbours along \p Axis share
 /// it. \p Slides says that their overlapping windows become vectors.
-static double tileGain(const Body &Interior, const Loop &L,
-                       const Traffic &Inside, unsigned Axis, unsigned Count,
+static double tileGain(const Body &Interior, const Loop &L, Traffic &Inside,
+                       unsigned NumAxes, unsigned Axis, unsigned Count,
                        bool Slides) {
   std::optional<ThreadDependence> Dependence = ThreadDependence::compute(
       Interior.function(), Interior.get<DominatorTreeAnalysis>(),
@@ -262,13 +289,24 @@ static double tileGain(const Body &Interior, const Loop &L,
         (Dependence->axesOf(&I) ? Own : Shared) += workOf(I);
     }
   double Before = Shared + Own;
+  Symbol Counter = Inside.Algebra.counter(L);
   for (const Access &One : Inside.Accesses) {
     LanePattern Pattern = lanePattern(One, Inside.Algebra, 0);
     double Cost = Pattern == LanePattern::Apart ? ScatteredCost : LoadCost;
     Before += Cost;
-    if (Slides && Pattern == LanePattern::Adjacent)
+    if (Slides && Pattern == LanePattern::Adjacent && One.Where &&
+        Inside.step(One, 0) == One.Where->Offset.Value.linearIn(Counter)
+                                   .value_or(std::pair(0, 0))
+                                   .first)
       Cost /= 2;
     (Dependence->axesOf(One.Inst) ? Own : Shared) += Cost;
+    // What is read once and never again comes no faster than memory delivers
+    // it.
+    if (Pattern != LanePattern::Same &&
+        Inside.isStreamed(One, Counter, NumAxes)) {
+      Before += StreamedCost;
+      Own += StreamedCost;
+    }
   }
   return Before / (Own + Shared / Count);
 }
@@ -297,10 +335,10 @@ static SmallVector<Shape, 0> tilesWithLoop(const Body &Interior,
   bool Slides = Inside.vectorTile(Needed, Inside.Algebra.counter(*L)) > 1 &&
                 Needed.empty();
   double Down =
-      NumAxes > 1 ? tileGain(Interior, *L, Inside, 1, Side, false) : 0;
-  double Across = NumAxes > 1 && !Slides
-                      ? 0
-                      : tileGain(Interior, *L, Inside, 0, Side, Slides);
+      NumAxes > 1 ? tileGain(Interior, *L, Inside, NumAxes, 1, Side, false) : 0;
+  double Across = NumAxes > 1 && !Slides ? 0
+                                         : tileGain(Interior, *L, Inside,
+                                                    NumAxes, 0, Side, Slides);
   constexpr double LeastGain = 1.25;
   if (std::max(Down, Across) < LeastGain)
     return {};

@@ -56,6 +56,10 @@ chooseTiles(const Body &Interior, const IndexSpace &Space, bool AllBounded);
 void addUntiled(llvm::SmallVectorImpl<Shape> &Shapes, const Body &Kernel,
                 const IndexSpace *Space, Rearrangement Changes);
 
+/// Drops the shapes that would pay on no common device, given that there are at
+/// most \p Points live logical threads, and probably that many.
+void dropUnlikely(llvm::SmallVectorImpl<Shape> &Shapes, double Points);
+
 /// For the few points of the rim, whose time is all latency.
 BatchBudget budgetForRim();
 

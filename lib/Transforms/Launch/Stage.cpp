@@ -13,7 +13,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace cudaclang;
@@ -282,16 +281,12 @@ void Stager::rewrite(const Mapping &Shape) {
   Value *Stepped = Builder.CreateAdd(Step, Builder.getInt32(1), "", true, true);
   Step->addIncoming(Zero, Outer);
   Step->addIncoming(Stepped, Latch);
-  Metadata *Factor[] = {MDString::get(Context, "llvm.loop.unroll.count"),
-                        ConstantAsMetadata::get(Builder.getInt32(Unrolling))};
   Builder
       .CreateCondBr(Builder.CreateICmpNE(Stepped, Length), Header, OuterLatch)
-      ->setMetadata(LLVMContext::MD_loop,
-                    makePostTransformationMetadata(
-                        Context, nullptr, {}, MDNode::get(Context, Factor)));
+      ->setMetadata(LLVMContext::MD_loop, unrolledLoopID(Context, Unrolling));
   Builder.SetInsertPoint(OuterLatch);
   Builder.CreateCondBr(Builder.CreateICmpSLT(Next, Count), Outer, Exit)
-      ->setMetadata(LLVMContext::MD_loop, rolledLoopID(Context));
+      ->setMetadata(LLVMContext::MD_loop, unrolledLoopID(Context, 1));
   Exit->replacePhiUsesWith(Latch, OuterLatch);
 
   for (const Operand &Op : Operands)

@@ -151,6 +151,9 @@ public:
   /// By how much \p P usually grows from one thread to the next along \p Axis;
   /// invalid if irregularly. An estimate, for cost models only.
   Polynomial laneStep(const Polynomial &P, unsigned Axis) const;
+  /// The value of \p P if all sizes are alike and not small; for cost models
+  /// only.
+  double typicalValue(const Polynomial &P) const;
   /// \p P in the names that the source gave, for remarks.
   std::string print(const Polynomial &P) const;
 
