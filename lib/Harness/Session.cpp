@@ -74,6 +74,11 @@ static Expected<Snapshot> takeSnapshot(const BoundLaunch &Bound) {
   return Copies;
 }
 
+static void restore(BoundLaunch &Bound, const Snapshot &Copies) {
+  for (auto [Next, Copy] : zip(Bound.Buffers, Copies))
+    std::memcpy(Next.Data.data(), Copy.data(), Copy.size());
+}
+
 static Error blameCompiler(Error E) {
   return failure("{0}\nthe unoptimised kernel runs without a fault, so this is "
                  "a bug in cudaclang unless the kernel has a data race",
@@ -121,27 +126,26 @@ Dispatch Trial::choice() const {
 }
 
 Error Trial::runAlone() {
-  Error Fault = runBuild(Build::Optimized, Bound, choice(), Options.TimedRuns)
-                    .moveInto(Report);
+  // The optimiser merges, moves and removes accesses, so the source's own are
+  // checked first. That build may be refused for code that the other drops.
+  bool ChecksSource =
+      isOnCpu() && Options.Checked &&
+      !errorToBool(Code.executable(Build::Unoptimized).takeError());
+  if (ChecksSource) {
+    Expected<Snapshot> Inputs = takeSnapshot(Bound);
+    if (!Inputs)
+      return Inputs.takeError();
+    if (Error E =
+            runBuild(Build::Unoptimized, Bound, Bound.original()).takeError())
+      return E;
+    restore(Bound, *Inputs);
+  }
+  if (Error E = runBuild(Build::Optimized, Bound, choice(), Options.TimedRuns)
+                    .moveInto(Report))
+    return ChecksSource ? blameCompiler(std::move(E)) : std::move(E);
   if (choice().isVariant())
     Report.Variants = namesOf(choice());
-  if (!isOnCpu() || !Options.Checked || (!Fault && !Report.Overhung))
-    return Fault;
-
-  // The optimiser merges and moves accesses. Unoptimised code says which one in
-  // the source is at fault, if any is.
-  if (Error E = Code.executable(Build::Unoptimized).takeError()) {
-    consumeError(std::move(E));
-    return Fault;
-  }
-  Expected<BoundLaunch> Fresh = bind(Description, Code.interface());
-  if (Error E = Fresh ? runBuild(Build::Unoptimized, *Fresh, Bound.original())
-                            .takeError()
-                      : Fresh.takeError()) {
-    consumeError(std::move(Fault));
-    return E;
-  }
-  return Fault ? blameCompiler(std::move(Fault)) : Error::success();
+  return Error::success();
 }
 
 Error Trial::runBoth() {
@@ -168,8 +172,7 @@ Error Trial::runBoth() {
   Dispatch Timed = choice();
   for (const Dispatch &How : Ways) {
     // Every run is at the same addresses, in case the kernel stores one.
-    for (auto [Next, Input] : zip(Bound.Buffers, *Inputs))
-      std::memcpy(Next.Data.data(), Input.data(), Input.size());
+    restore(Bound, *Inputs);
     bool IsTimed = Timed.isVariant() ? How.IsChosen : !How.isVariant();
     Expected<RunReport> Run =
         runBuild(Build::Optimized, Bound, How, IsTimed ? Options.TimedRuns : 0);

@@ -64,7 +64,9 @@ define ptx_kernel void @shared_as_global(ptr %out) {
 ; LAUNCH: - {kernel: write_constant}
 ; CHECK: write of 4 bytes at byte offset 0 of constant variable 'table', which is in constant memory
 define ptx_kernel void @write_constant(ptr %out) {
-  store i32 1, ptr addrspacecast (ptr addrspace(4) @table to ptr)
+  store volatile ptr addrspacecast (ptr addrspace(4) @table to ptr), ptr %out
+  %hidden = load volatile ptr, ptr %out
+  store i32 1, ptr %hidden
   ret void
 }
 

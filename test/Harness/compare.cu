@@ -1,6 +1,8 @@
 // Both sides of a guard run, and a wrong compiler is found out.
 //
 // RUN: %run %s --compare | FileCheck %s
+// RUN: %run %s --vary --launch apart | FileCheck %s --check-prefix=VARIED
+// RUN: not %run %s --vary --launch apart --force-guards
 // RUN: not %run %s --compare --force-guards 2>&1 | FileCheck %s --check-prefix=FORCED
 // RUN: not %run %s --compare --wrong-address-space 2>&1 | FileCheck %s --check-prefix=SPACE
 // RUN: not %run %s --fast-paths=off 2>&1 | FileCheck %s --check-prefix=OFF
@@ -15,8 +17,12 @@
 // LAUNCH: - {name: apart, args: [a, b, 128], path: fast}
 // LAUNCH: - {name: inside, args: [a+7, a, 128], path: original}
 
-// CHECK: PASS sum [apart] {{.*}}; fast path; same bits as unoptimised
-// CHECK: PASS sum [inside] {{.*}}; original path; same bits as unoptimised
+// CHECK: PASS sum [apart] {{.*}}; fast path;{{.*}} same bits as unoptimised
+// CHECK: PASS sum [inside] {{.*}}; original path;{{.*}} same bits as unoptimised
+
+// VARIED: PASS sum [apart, misaligned] {{.*}}; fast path
+// VARIED: PASS sum [apart, argument 0 (out) is argument 1 (in)] {{.*}}; original path
+// VARIED: PASS sum [apart, argument 0 (out) overlaps argument 1 (in)] {{.*}}; original path
 
 // FORCED: PASS sum [apart]
 // FORCED: launch 'inside': kernel 'sum': {{.*(differ in 'a'|ld.global.nc)}}

@@ -43,7 +43,7 @@ static Interface makeInterface() {
 /// Large buffers are refused as if memory had run out.
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" const char *__asan_default_options() {
-  return "allocator_may_return_null=1:max_allocation_size_mb=4";
+  return "allocator_may_return_null=1:max_allocation_size_mb=32";
 }
 
 // NOLINTNEXTLINE(readability-identifier-naming)

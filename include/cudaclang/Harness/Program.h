@@ -31,9 +31,6 @@ struct RunReport {
   std::string Printed;
   /// The sides of the guard that ran; not known on a GPU.
   bool TookFastPath = false, TookOriginalPath = false;
-  /// A vector load passed the end of an object inside an aligned unit. That is
-  /// harmless if the optimiser widened it, and a fault if the source asked.
-  bool Overhung = false;
   /// Threads raced; two of them wrote. Known only when run in order.
   bool Raced = false, WritesRaced = false;
   /// Threads took turns, rather than each running to its end.

@@ -26,8 +26,8 @@ struct LaunchState {
   bool Checks;
   /// Finding races needs the blocks to take turns.
   bool UsesOneCore;
-  std::atomic<bool> TookFastPath{false}, TookOriginalPath{false},
-      Overhung{false}, Raced{false}, WritesRaced{false};
+  std::atomic<bool> TookFastPath{false}, TookOriginalPath{false}, Raced{false},
+      WritesRaced{false};
 };
 
 class Block;

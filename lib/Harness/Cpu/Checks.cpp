@@ -172,13 +172,12 @@ void runtime::checkAccess(ThreadState *State, const Site *At, uint64_t Address,
   }
 
   int64_t Begin = Offset, End = Offset + Size;
-  if (Offset > Reach.Size || Size > Reach.Size - Offset) {
-    if (!At->MayBeWidened || End <= 0 || Begin >= int64_t(Reach.Size))
-      This.fail("out-of-bounds ",
-                formatv(", which may reach [{0}, {1})", -Reach.PointerOffset,
-                        int64_t(Reach.Size - Reach.PointerOffset)));
-    Self.Owner->Launch.Overhung = true;
-  }
+  // A widened load may pass the end, inside an aligned unit that it needs.
+  if ((Offset > Reach.Size || Size > Reach.Size - Offset) &&
+      (!At->MayBeWidened || End <= 0 || Begin >= int64_t(Reach.Size)))
+    This.fail("out-of-bounds ",
+              formatv(", which may reach [{0}, {1})", -Reach.PointerOffset,
+                      int64_t(Reach.Size - Reach.PointerOffset)));
   if (Address & (At->Alignment - 1))
     This.fail("misaligned ", ", which needs an address that is a multiple of " +
                                  Twine(At->Alignment));

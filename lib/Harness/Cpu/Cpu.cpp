@@ -118,7 +118,6 @@ Expected<RunReport> CpuExecutable::runKernel(BoundLaunch &Bound,
   Report.Raced = Launch.Raced;
   Report.WritesRaced = Launch.WritesRaced;
   Report.Interleaved = Kernel.NeedsFibers;
-  Report.Overhung = Launch.Overhung;
   return Report;
 }
 
