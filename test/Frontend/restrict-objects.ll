@@ -74,16 +74,18 @@ define void @escapes(ptr %a, ptr %other) {
   ret void
 }
 
-; A copy between two members says which end is which.
+; Each end of a vector's copy gets its own scopes. A copy that stays whole gets
+; none that would go stale if it were inlined twice.
 ; CHECK-LABEL: @copy(
-; CHECK: call void @llvm.memcpy{{.*}} i1 false), !cudaclang.source [[SOURCE:![0-9]+]], !cudaclang.dest [[DEST:![0-9]+]]{{$}}
-; CHECK: [[SOURCE]] = !{[[FROM:![0-9]+]], [[TO:![0-9]+]]}
-; CHECK: [[DEST]] = !{[[TO]], [[FROM]]}
+; CHECK: load {{.*}} %from, align 16, !alias.scope [[FROM:![0-9]+]], !noalias [[TO:![0-9]+]]
+; CHECK: store {{.*}} %to, align 16, !alias.scope [[TO]], !noalias [[FROM]]
+; CHECK: call void @llvm.memcpy{{.*}} i1 false){{$}}
 define void @copy(ptr byval({ptr, ptr}) "cudaclang.restrict"="0,8" %s) {
   %to = load ptr, ptr %s
   %second = getelementptr i8, ptr %s, i64 8
   %from = load ptr, ptr %second
-  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 16, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr align 16 %to, ptr align 16 %from, i64 16, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 999, i1 false)
   ret void
 }
 

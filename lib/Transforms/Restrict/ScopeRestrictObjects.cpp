@@ -12,6 +12,7 @@
 
 #include "cudaclang/Transforms/Restrict/ScopeRestrictObjects.h"
 #include "BasedOn.h"
+#include "cudaclang/Transforms/Copies/WidenCopies.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/StringExtras.h"
@@ -33,6 +34,10 @@ using namespace cudaclang;
 
 /// Caps the instructions that inlining adds to one function.
 constexpr unsigned InliningBudget = 20000;
+
+/// Metadata that tells WidenCopiesPass the scopes of one end of a copy.
+constexpr StringRef SourceScopes = "cudaclang.source";
+constexpr StringRef DestScopes = "cudaclang.dest";
 
 namespace {
 
@@ -79,6 +84,7 @@ private:
   DenseMap<const BasicBlock *, PointerSet> findLiveAtEntry() const;
   PointerSet liveAfter(const Instruction &I, PointerSet Live) const;
   void addScopes();
+  void splitCopies();
   void report();
 
   Function &F;
@@ -376,8 +382,8 @@ void Scoper::addScopes() {
   for (auto [Access, Live] : Accesses) {
     auto [Source, Target] = addressesOf(*Access);
     PointerSet Inside = Live & Used, Outside = Inside;
-    for (auto [Address, Kind] : {std::pair(Source, "cudaclang.source"),
-                                 std::pair(Target, "cudaclang.dest")}) {
+    for (auto [Address, Kind] :
+         {std::pair(Source, SourceScopes), std::pair(Target, DestScopes)}) {
       if (!Address)
         continue;
       Inside &= Basis.surely(Address);
@@ -402,6 +408,17 @@ void Scoper::addScopes() {
     for (PointerSet Rest = Begins.lookup(&I) & Used; Rest; Rest &= Rest - 1)
       IRBuilder<>(&I).CreateNoAliasScopeDeclaration(List(Rest & -Rest));
   }
+}
+
+/// Inlining and unrolling renew the scopes in LLVM's own lists but not in those
+/// for the ends of a copy, so these are used now or never.
+void Scoper::splitCopies() {
+  Analyses.invalidate(F, PreservedAnalyses::none());
+  Analyses.invalidate(F, WidenCopiesPass({/*Final=*/false}).run(F, Analyses));
+  for (Instruction &I : instructions(F))
+    if (isa<MemTransferInst>(I))
+      for (StringRef Kind : {SourceScopes, DestScopes})
+        I.setMetadata(Kind, nullptr);
 }
 
 void Scoper::report() {
@@ -465,7 +482,7 @@ bool Scoper::run() {
   for (Instruction &I : make_early_inc_range(instructions(F)))
     if (Begins.contains(&I) || Ends.contains(&I))
       I.eraseFromParent();
-  Analyses.invalidate(F, PreservedAnalyses::none());
+  splitCopies();
   return true;
 }
 
