@@ -6,5 +6,5 @@ cudaclang_add_tool(cudaclang-run main.cpp
 
 # For a machine with a GPU and no LLVM.
 cudaclang_add_tool(cudaclang-replay replay.cpp
-  LINK cudaclangRunRequest LLVMSupport)
+  LINK cudaclangRunRequest cudaclangHarness cudaclangSupport LLVMSupport)
 target_link_options(cudaclang-replay PRIVATE LINKER:--as-needed)
