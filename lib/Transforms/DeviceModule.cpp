@@ -8,6 +8,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
@@ -87,8 +88,14 @@ cudaclang::readDeviceModule(StringRef Path, LLVMContext &Context) {
     return Layout.empty() ? deviceLayout(/*ShortPointers=*/false)
                           : Layout.str();
   });
+  auto File = MemoryBuffer::getFileOrSTDIN(Path);
+  if (!File)
+    return createFileError(Path, File.getError());
+  StringRef Bytes = (*File)->getBuffer();
+  Bytes.consume_front("\xEF\xBB\xBF");
   SMDiagnostic Failure;
-  std::unique_ptr<Module> M = parseIRFile(Path, Failure, Context, Callbacks);
+  std::unique_ptr<Module> M = parseIR({Bytes, (*File)->getBufferIdentifier()},
+                                      Failure, Context, Callbacks);
   std::string Message;
   raw_string_ostream Stream(Message);
   if (!M) {

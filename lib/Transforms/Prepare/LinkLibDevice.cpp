@@ -74,10 +74,10 @@ static Value *callLibDevice(IRBuilder<> &Builder, StringRef Stem,
   return Builder.CreateFPTrunc(Builder.CreateCall(Callee, Arguments), Result);
 }
 
-static bool lowerToLibDevice(Instruction &I) {
+static void lowerToLibDevice(Instruction &I) {
   StringRef Stem = libDeviceStem(I);
   if (Stem.empty())
-    return false;
+    return;
   SmallVector<Value *, 2> Operands(isa<CallBase>(I) ? cast<CallBase>(I).args()
                                                     : I.operands());
   if (any_of(Operands, [](const Value *V) {
@@ -86,7 +86,7 @@ static bool lowerToLibDevice(Instruction &I) {
                Scalar->getScalarSizeInBits() >
                    (Scalar->isIntegerTy() ? 32 : 64);
       }))
-    return false;
+    return;
 
   IRBuilder<> Builder(&I);
   Value *Result = PoisonValue::get(I.getType());
@@ -106,7 +106,25 @@ static bool lowerToLibDevice(Instruction &I) {
   Result->takeName(&I);
   I.replaceAllUsesWith(Result);
   I.eraseFromParent();
-  return true;
+}
+
+/// libdevice returns the two results through memory; two calls are simpler.
+static void splitSinCos(Module &M) {
+  for (Function &F : M)
+    if (F.getIntrinsicID() == Intrinsic::sincos)
+      for (User *U : make_early_inc_range(F.users())) {
+        auto *Call = cast<CallInst>(U);
+        IRBuilder<> Builder(Call);
+        Value *Both = PoisonValue::get(Call->getType());
+        for (auto [Index, Part] :
+             enumerate(ArrayRef<Intrinsic::ID>{Intrinsic::sin, Intrinsic::cos}))
+          Both = Builder.CreateInsertValue(
+              Both,
+              Builder.CreateUnaryIntrinsic(Part, Call->getArgOperand(0), Call),
+              Index);
+        Call->replaceAllUsesWith(Both);
+        Call->eraseFromParent();
+      }
 }
 
 static bool needsLibDevice(const Module &M) {
@@ -173,12 +191,12 @@ static void reflectPrecision(Module &M, StringRef Query, StringRef FlagName) {
 }
 
 PreservedAnalyses LinkLibDevicePass::run(Module &M, ModuleAnalysisManager &) {
-  bool Changed = false;
+  splitSinCos(M);
   for (Function &F : M)
     for (Instruction &I : make_early_inc_range(instructions(F)))
-      Changed |= lowerToLibDevice(I);
+      lowerToLibDevice(I);
   if (!needsLibDevice(M))
-    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+    return PreservedAnalyses::none();
 
   auto Library = openLibDevice(Options.Path, M.getContext());
   if (!Library) {

@@ -1,0 +1,17 @@
+// Expects no generic ld/st; 1 st.shared and 2 ld.shared. Legal because arena is
+// the only pointer the integer is computed from, so valid accesses stay inside
+// it.
+
+// RUN: %ptx %s && %accesses --count | %lines %s
+// CHECK: as_align_roundtrip: ld.global.64*1 ld.shared.64*2 st.global.64*1 st.shared.64*1
+
+extern __shared__ unsigned char arena[];
+extern "C" __global__ void as_align_roundtrip(double *out, const double *in,
+                                              int header_bytes) {
+  unsigned long long at = (unsigned long long)(arena + header_bytes);
+  double *vals = (double *)((at + 15) & ~15ull);
+  int t = threadIdx.x;
+  vals[t] = in[t];
+  __syncthreads();
+  out[t] = vals[t ^ 1] + vals[t ^ 2];
+}

@@ -1,0 +1,16 @@
+// Expects no generic ld/st; 1 ld.global and 1 st.global. Legal because the
+// table is filled before launch, so it holds no live shared or local address,
+// and a pointer that is stored through cannot be a constant-space one.
+
+// RUN: %ptx %s && %accesses --count | %lines %s
+// CHECK: as_constant_table: ld.const.32*1 ld.const.64*1 ld.global.32*1 st.global.32*1
+
+struct Field {
+  float *data;
+  float gain;
+};
+__constant__ Field fields[4];
+extern "C" __global__ void as_constant_table() {
+  const Field &f = fields[blockIdx.y & 3];
+  f.data[blockIdx.x * blockDim.x + threadIdx.x] *= f.gain;
+}

@@ -1,0 +1,18 @@
+// Expects 5 global loads, all ld.global.nc (gain[0] is read once). Legal
+// because restrict members of a by-value parameter hold for the whole kernel
+// body (C11 6.7.3.1).
+
+// RUN: %ptx %s && %accesses --count | %lines %s
+// CHECK: ra_struct_members: ld.global.nc.32*5 st.global.32*4
+
+struct Streams {
+  float *__restrict__ out;
+  const float *__restrict__ in;
+  const float *__restrict__ gain;
+};
+extern "C" __global__ void ra_struct_members(Streams s) {
+  int t = threadIdx.x;
+#pragma unroll
+  for (int k = 0; k < 4; ++k)
+    s.out[t + 256 * k] = s.in[t + 256 * k] * s.gain[0];
+}
