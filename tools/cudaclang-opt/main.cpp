@@ -10,7 +10,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/SystemUtils.h"
+#include "llvm/Support/Timer.h"
 
 using namespace llvm;
 using namespace cudaclang;
@@ -146,5 +146,8 @@ int main(int Argc, char **Argv) {
       Argc, Argv,
       "Runs cudaclang's and LLVM's passes on NVPTX IR. LLVM's own options,\n"
       "like -pass-remarks, -print-after and -time-passes, work too.\n");
-  exitTool(reportError(run()));
+  int Status = reportError(run());
+
+  TimerGroup::printAll(errs());
+  exitTool(Status);
 }

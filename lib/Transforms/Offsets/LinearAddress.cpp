@@ -79,6 +79,18 @@ bool AddressReader::isExact(Value *Arithmetic, Reading How) const {
       .contains(RangeOf(0));
 }
 
+std::optional<Sum> AddressReader::splitBySign(Value *Index, unsigned Depth) {
+  Sum Low = read(Index, Reading::Low32, Depth);
+  // The difference of two such constants must not wrap either.
+  int32_t Constant = Low.Constant;
+  if (!isInt<31>(Constant))
+    return std::nullopt;
+  auto [Entry, IsNew] = LeavesBySign.try_emplace(Low.Terms, Leaves.size());
+  if (IsNew)
+    Leaves.push_back({});
+  return Sum{{{Entry->second, 1}}, uint64_t(Constant)};
+}
+
 std::optional<Sum> AddressReader::splitCast(CastInst &Cast, Reading How,
                                             unsigned Depth) {
   Value *Source = Cast.getOperand(0);
@@ -99,6 +111,9 @@ std::optional<Sum> AddressReader::splitCast(CastInst &Cast, Reading How,
   // Both readings of a value that is not negative are right. A negative
   // constant is the one way to write a subtraction.
   bool EitherWill = Cast.hasNonNeg() || isKnownNonNegative(Source, Layout);
+  if (BySign && EitherWill && Source->getType()->isIntegerTy(32))
+    if (std::optional<Sum> Result = splitBySign(Source, Depth))
+      return Result;
   return read(Source,
               EitherWill && isExact(Source, Reading::Signed)
                   ? Reading::Signed
@@ -210,6 +225,7 @@ std::optional<Sum> AddressReader::split(Instruction &I, Reading How,
   }
 
   if (!isExact(Op, How)) {
+    Blocked = true;
     if (Fixed && RightFactor)
       MayWrap.insert(Op);
     return std::nullopt;

@@ -12,6 +12,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Operator.h"
+#include <map>
 
 namespace cudaclang {
 
@@ -55,7 +56,13 @@ struct LinearAddress {
 /// Takes addresses apart, each value once.
 class AddressReader {
 public:
-  explicit AddressReader(const llvm::DataLayout &Layout) : Layout(Layout) {}
+  /// Two 32-bit indices that are not negative differ by what they differ modulo
+  /// 2^32, however they were computed. \p BySign uses that rule for such
+  /// indices, in place of flags; the leaves that it makes cannot be emitted.
+  AddressReader(const llvm::DataLayout &Layout, bool BySign)
+      : Layout(Layout), BySign(BySign) {}
+
+  bool readsBySign() const { return BySign; }
 
   LinearAddress read(llvm::Value *Pointer, unsigned Depth = 0);
   const Leaf &leaf(unsigned Index) const { return Leaves[Index]; }
@@ -67,6 +74,9 @@ public:
     return MayWrap.getArrayRef();
   }
 
+  /// Whether any arithmetic at all stayed inside a leaf because it may wrap.
+  bool wasBlocked() const { return Blocked; }
+
 private:
   Sum read(llvm::Value *Integer, Reading How, unsigned Depth);
   std::optional<Sum> split(llvm::Instruction &I, Reading How, unsigned Depth);
@@ -74,10 +84,14 @@ private:
                                unsigned Depth);
   Sum splitBitwise(llvm::BinaryOperator &Op, Reading How, unsigned Depth);
   bool isExact(llvm::Value *Arithmetic, Reading How) const;
+  std::optional<Sum> splitBySign(llvm::Value *Index, unsigned Depth);
   Sum sumOf(Leaf New);
 
   const llvm::DataLayout &Layout;
+  bool BySign;
+  bool Blocked = false;
   llvm::SmallVector<Leaf> Leaves;
+  std::map<decltype(Sum::Terms), unsigned> LeavesBySign;
   llvm::DenseMap<std::tuple<llvm::Value *, llvm::Value *, unsigned, unsigned>,
                  unsigned>
       LeafIndices;

@@ -63,7 +63,8 @@ static SmallVector<Group, 0> findGroups(AddressReader &Reader,
         continue;
       Use &Address = I.getOperandUse(isa<StoreInst>(I));
       LinearAddress Linear = Reader.read(Address);
-      if (Linear.Offset.Terms.empty())
+      if (Linear.Offset.Terms.empty() ||
+          (Linear.IsSmall && Reader.readsBySign()))
         continue;
       auto [Entry, IsNew] = Indices.try_emplace(
           {Linear.Root, Linear.Offset.Terms}, Groups.size());
@@ -113,18 +114,19 @@ static Value *emitBase(const Group &Similar, const AddressReader &Reader,
   return Builder.CreatePtrAdd(Similar.Shape.Root, Total, "base");
 }
 
-PreservedAnalyses SplitGEPPass::run(Function &F,
-                                    FunctionAnalysisManager &Analyses) {
+/// Returns whether any address changed.
+static bool shareBases(Function &F, AddressReader &Reader,
+                       FunctionAnalysisManager &Analyses) {
   auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
   auto &Remarks = Analyses.getResult<OptimizationRemarkEmitterAnalysis>(F);
-  AddressReader Reader(F.getDataLayout());
   SmallVector<Group, 0> Groups = findGroups(Reader, Dominators);
-  for (Instruction *Addition : Reader.mayWrap())
-    Remarks.emit([&] {
-      return OptimizationRemarkMissed(PassName, "MayWrap", Addition)
-             << "a constant stays in an index that may wrap; a signed or "
-                "64-bit index would not";
-    });
+  if (Reader.readsBySign())
+    for (Instruction *Addition : Reader.mayWrap())
+      Remarks.emit([&] {
+        return OptimizationRemarkMissed(PassName, "MayWrap", Addition)
+               << "a constant stays in an index that may wrap; a signed or "
+                  "64-bit index would not";
+      });
 
   // Every question of order comes before the first change, after which a block
   // would be numbered anew for each.
@@ -169,8 +171,19 @@ PreservedAnalyses SplitGEPPass::run(Function &F,
                << " accesses share a base address";
       });
   }
-  if (Replaced.empty())
-    return PreservedAnalyses::all();
+  bool Changed = !Replaced.empty();
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Replaced);
-  return PreservedAnalyses::allInSet<CFGAnalyses>();
+  return Changed;
+}
+
+PreservedAnalyses SplitGEPPass::run(Function &F,
+                                    FunctionAnalysisManager &Analyses) {
+  AddressReader ByFlags(F.getDataLayout(), /*BySign=*/false);
+  bool Changed = shareBases(F, ByFlags, Analyses);
+  if (ByFlags.wasBlocked()) {
+    AddressReader BySign(F.getDataLayout(), /*BySign=*/true);
+    Changed |= shareBases(F, BySign, Analyses);
+  }
+  return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
+                 : PreservedAnalyses::all();
 }

@@ -31,7 +31,7 @@ define internal float @get(ptr %p, i32 %i) {
 
 ; CHECK-LABEL: @k(
 ; CHECK: store float %a, ptr addrspace(3) getelementptr inbounds ([8 x float], ptr addrspace(3) getelementptr inbounds ([8 x [8 x float]], ptr addrspace(3) @by_section, i32 0, i32 1), i32 0, i32 2), align 8
-; PTX: k: ld.const.32 ld.volatile.global.32 ld.volatile.shared.32 st.global.32 st.shared.32
+; PTX: k: ld.const.32 ld.global.nc.32 ld.volatile.global.32 ld.volatile.shared.32 st.global.32 st.shared.32
 define ptx_kernel void @k(ptr %out, i32 %i) {
   %a = call float @get(ptr @by_annotation, i32 %i)
   store float %a, ptr getelementptr inbounds ([8 x float], ptr getelementptr inbounds ([8 x [8 x float]], ptr @by_section, i32 0, i32 1), i32 0, i32 2), align 8

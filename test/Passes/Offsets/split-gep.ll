@@ -88,6 +88,22 @@ define ptx_kernel void @global_signed(ptr %g, i32 %x) {
   ret void
 }
 
+; The sums may wrap, but neither index is negative.
+; CHECK-LABEL: @global_not_negative(
+; CHECK: getelementptr inbounds i8, ptr %p0, i64 -4000
+define ptx_kernel void @global_not_negative(ptr %g, i32 %x, i32 %row) {
+  %here = add nuw nsw i32 %row, %x
+  %i0 = zext nneg i32 %here to i64
+  %p0 = getelementptr float, ptr %g, i64 %i0
+  store float 0.0, ptr %p0
+  %back = add i32 %x, -1000
+  %above = add i32 %back, %row
+  %i1 = zext nneg i32 %above to i64
+  %p1 = getelementptr float, ptr %g, i64 %i1
+  store float 0.0, ptr %p1
+  ret void
+}
+
 ; Declined: nsw says nothing of an unsigned index.
 ; CHECK-LABEL: @global_may_wrap(
 ; CHECK: %p1 = getelementptr inbounds float, ptr %g, i64 %i1

@@ -3,7 +3,7 @@
 ; RUN: rm -rf %t && mkdir %t
 ; RUN: cudaclang-opt -passes=verify %s -o %t/in.bc
 ; RUN: cudaclang-opt -mcpu=sm_90 -passes='cudaclang<O3;fast-paths=off>' -S < %t/in.bc | FileCheck %s
-; RUN: cudaclang-opt -mcpu=sm_90 -passes='inline,cudaclang-address-spaces,function(cudaclang-split-gep,dce)' -S %s \
+; RUN: cudaclang-opt -mcpu=sm_90 -passes='cgscc(inline),cudaclang-address-spaces,function(cudaclang-split-gep,dce)' -S %s \
 ; RUN:   | FileCheck %s
 ; CHECK: define {{.*}} @helper(
 ; CHECK: define {{.*}} @k(
