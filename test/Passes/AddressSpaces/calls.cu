@@ -2,7 +2,7 @@
 
 // RUN: %ptx %s && %accesses | %lines %s
 // RUN: %ptx %s -rdc=true && %accesses | %lines %s --check-prefixes=CHECK,RDC
-// RUN: %compare %s
+// RUN: %vary %s
 
 // LAUNCH: grid: 1
 // LAUNCH: block: 64

@@ -1,7 +1,7 @@
 // Spaces follow pointers through memory, integers and branches.
 
 // RUN: %ptx %s && %accesses | %lines %s
-// RUN: %compare %s
+// RUN: %vary %s
 
 // LAUNCH: grid: 1
 // LAUNCH: block: 64

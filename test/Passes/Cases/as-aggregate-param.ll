@@ -5,6 +5,14 @@
 ; RUN: %ptx %s && %accesses --count | %lines %s
 ; CHECK: as_aggregate_param: ld.global.32*1 st.global.32*1
 
+; RUN: %vary %s
+; LAUNCH: grid: 1
+; LAUNCH: block: 64
+; LAUNCH: buffers:
+; LAUNCH:   out: {type: float32, shape: 1024, random: [-1, 1]}
+; LAUNCH:   in: {type: float32, shape: 1024, random: [-1, 1]}
+; LAUNCH: args: [[out, 50], [in, 50]]
+
 target triple = "nvptx64-nvidia-cuda"
 define ptx_kernel void @as_aggregate_param({ ptr, i64 } %dst, { ptr, i64 } %src) {
 entry:

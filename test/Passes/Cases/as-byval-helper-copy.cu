@@ -4,6 +4,14 @@
 // RUN: %ptx %s && %accesses --count | %lines %s
 // CHECK: as_byval_helper_copy: ld.global.32*1 st.global.32*1
 
+// RUN: %vary %s
+// LAUNCH: grid: [1, 1, 2]
+// LAUNCH: block: 64
+// LAUNCH: buffers:
+// LAUNCH:   out: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH:   in: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH: args: [{plane: [out, in], gain: [1, 2, 3, 4, 5, 6, 7, 8, 9]}]
+
 struct Plan {
   float *plane[6];
   float gain[48];

@@ -7,6 +7,14 @@
 // CHECK: {{.*}}pair_sum{{.*}}_shared: ld.shared.32*2
 // CHECK: as_callee_two_spaces: ld.global.32*1 st.global.32*1 st.shared.32*2
 
+// RUN: %vary %s
+// LAUNCH: grid: 1
+// LAUNCH: block: 256
+// LAUNCH: buffers:
+// LAUNCH:   out: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH:   in: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH: args: [out, in]
+
 static __device__ __noinline__ float pair_sum(const float *p, int i) {
   return p[i] + p[i + 32];
 }

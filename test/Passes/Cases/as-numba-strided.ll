@@ -5,6 +5,13 @@
 ; RUN: %ptx %s && %accesses --count | %lines %s
 ; CHECK: as_numba_strided: ld.global.32*1 ld.shared.32*1 st.global.32*1 st.shared.32*1
 
+; RUN: %vary %s
+; LAUNCH: grid: 1
+; LAUNCH: block: 64
+; LAUNCH: buffers:
+; LAUNCH:   out: {type: float32, shape: 1024, random: [-1, 1]}
+; LAUNCH: args: [out, 12]
+
 target triple = "nvptx64-nvidia-cuda"
 @tile = internal addrspace(3) global [1024 x float] undef, align 4
 define internal ptr @elem(ptr %data, i64 %i, i64 %stride) alwaysinline { ; byte-strided element address

@@ -1,8 +1,16 @@
-// Expects ptxas accepts the PTX; no generic ld/st and no .local. Legal because
-// buf is never modified and both entries point into shared arrays.
+// Expects that ptxas accepts the PTX; no generic ld/st and no .local. Legal
+// because buf is never modified and both entries point into shared arrays.
 
 // RUN: %ptx %s && %accesses --count | %lines %s
 // CHECK: as_pointer_array: ld.global.32*1 ld.shared.32*3 st.global.32*1 st.shared.32*2
+
+// RUN: %vary %s
+// LAUNCH: grid: 1
+// LAUNCH: block: 256
+// LAUNCH: buffers:
+// LAUNCH:   out: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH:   in: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH: args: [out, in, 3]
 
 extern "C" __global__ void as_pointer_array(float *out, const float *in,
                                             int steps) {

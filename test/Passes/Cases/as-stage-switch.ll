@@ -1,9 +1,16 @@
-; Expects ptxas accepts the PTX; no initialiser names a .shared symbol. Legal
-; because the input is valid IR; PTX only allows .global and .const symbols in
-; initialisers.
+; Expects that ptxas accepts the PTX; no initialiser names a .shared symbol.
+; Legal because the input is valid IR; PTX only allows .global and .const
+; symbols in initialisers.
 
 ; RUN: %ptx %s && %accesses --count | %lines %s
 ; CHECK: as_stage_switch: ld.global.32*1 ld.shared.32*1 st.global.32*1 st.shared.32*1
+
+; RUN: %vary %s
+; LAUNCH: grid: 1
+; LAUNCH: block: 64
+; LAUNCH: buffers:
+; LAUNCH:   out: {type: float32, shape: 1024, random: [-1, 1]}
+; LAUNCH: args: [out, 6]
 
 target triple = "nvptx64-nvidia-cuda"
 @s0 = internal addrspace(3) global [64 x float] undef, align 4

@@ -1,8 +1,15 @@
-; Expects all 4 ld.shared share one base register. Legal because the k = 0 load
-; always runs and is inside @tile, so j is in 1..32 and j + 3 cannot wrap.
+; Expects that all 4 ld.shared share one base register. Legal because the k = 0
+; load always runs and is inside @tile, so j is in 1..32 and j + 3 cannot wrap.
 
 ; RUN: %ptx %s && %accesses --count --bases=ld.shared | %lines %s
 ; CHECK: gep_julia_int32_2d: ld.global.32*1 ld.shared.32*4 st.global.32*1 st.shared.32*1 bases=1
+
+; RUN: %vary %s
+; LAUNCH: grid: 1
+; LAUNCH: block: 1024
+; LAUNCH: buffers:
+; LAUNCH:   out: {type: float32, shape: 1024, random: [-1, 1]}
+; LAUNCH: args: [out, 7]
 
 target triple = "nvptx64-nvidia-cuda"
 @tile = internal addrspace(3) global [1024 x float] undef, align 4

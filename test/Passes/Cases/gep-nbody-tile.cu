@@ -5,6 +5,16 @@
 // RUN: %ptx %s && %accesses --count --bases=ld.shared | %lines %s
 // CHECK: gep_nbody_tile: ld.const.32*1 ld.global.v4.32*2 ld.shared.v4.32*8 st.global.v4.32*1 st.shared.v4.32*1 bases=1
 
+// RUN: %vary %s
+// LAUNCH: grid: 2
+// LAUNCH: block: 32
+// LAUNCH: shared: 512
+// LAUNCH: buffers:
+// LAUNCH:   out: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH:   in: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH: globals: {softening_sq: 0.1}
+// LAUNCH: args: [out, in, 2]
+
 __constant__ float softening_sq;
 extern __shared__ float4 tile[];
 extern "C" __global__ void gep_nbody_tile(float4 *acc, const float4 *pos,

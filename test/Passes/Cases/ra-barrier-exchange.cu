@@ -9,6 +9,14 @@
 // ORDER:     st.global
 // ORDER:     bar.sync
 
+// RUN: %vary %s
+// LAUNCH: grid: 1
+// LAUNCH: block: 64
+// LAUNCH: buffers:
+// LAUNCH:   out: {type: int32, shape: 1024, random: [0, 99]}
+// LAUNCH:   in: {type: int32, shape: 1024, random: [0, 99]}
+// LAUNCH: args: [out, in]
+
 extern "C" __global__ void ra_barrier_exchange(int *__restrict__ scratch,
                                                int *__restrict__ out) {
   int t = threadIdx.x;

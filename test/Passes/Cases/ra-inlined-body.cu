@@ -5,6 +5,15 @@
 // RUN: %ptx %s && %accesses --count | %lines %s
 // CHECK: ra_inlined_body: ld.global.nc.32*5 st.global.32*4
 
+// RUN: %compare %s
+// LAUNCH: grid: 1
+// LAUNCH: block: 64
+// LAUNCH: buffers:
+// LAUNCH:   out: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH:   in: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH:   gain: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH: args: [out, in, gain]
+
 static __device__ __forceinline__ void body(float *__restrict__ out,
                                             const float *__restrict__ in,
                                             const float *__restrict__ gain) {

@@ -4,6 +4,15 @@
 // RUN: %ptx %s && %accesses --count | %lines %s
 // CHECK: ra_local_pointers: ld.global.nc.32*5 st.global.32*4
 
+// RUN: %compare %s
+// LAUNCH: grid: 1
+// LAUNCH: block: 64
+// LAUNCH: buffers:
+// LAUNCH:   out: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH:   in: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH:   gain: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH: args: [out, in, gain]
+
 extern "C" __global__ void
 ra_local_pointers(float *out_arg, const float *in_arg, const float *gain_arg) {
   float *__restrict__ out = out_arg;

@@ -6,6 +6,15 @@
 // CHECK: {{.*}}body{{.*}}: ld.global.nc.32*5 st.global.32*4
 // CHECK: ra_noinline_callee:
 
+// RUN: %vary %s
+// LAUNCH: grid: 1
+// LAUNCH: block: 64
+// LAUNCH: buffers:
+// LAUNCH:   out: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH:   in: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH:   gain: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH: args: [out, in, gain]
+
 static __device__ __noinline__ void body(float *out, const float *in,
                                          const float *gain) {
   int t = threadIdx.x;

@@ -5,6 +5,15 @@
 // RUN: %ptx %s && %accesses --count | %lines %s
 // CHECK: ra_output_only: ld.global.nc.32*5 st.global.32*4
 
+// RUN: %vary %s
+// LAUNCH: grid: 1
+// LAUNCH: block: 64
+// LAUNCH: buffers:
+// LAUNCH:   out: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH:   in: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH:   gain: {type: float32, shape: 1024, random: [-1, 1]}
+// LAUNCH: args: [out, in, gain]
+
 extern "C" __global__ void ra_output_only(float *__restrict__ out,
                                           const float *in, const float *gain) {
   int t = threadIdx.x;

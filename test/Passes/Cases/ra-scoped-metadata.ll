@@ -1,9 +1,17 @@
-; Expects both loads are ld.global.nc. Legal because the metadata separates
+; Expects that both loads are ld.global.nc. Legal because the metadata separates
 ; every store from the loads, and the kernel has no barrier, fence or atomic, so
 ; a write by another thread would be a data race.
 
 ; RUN: %ptx %s && %accesses --count | %lines %s
 ; CHECK: ra_scoped_metadata: ld.global.nc.32*2 st.global.32*2
+
+; RUN: %compare %s
+; LAUNCH: grid: 1
+; LAUNCH: block: 64
+; LAUNCH: buffers:
+; LAUNCH:   out: {type: float32, shape: 2048, random: [-1, 1]}
+; LAUNCH:   in: {type: float32, shape: 2048, random: [-1, 1]}
+; LAUNCH: args: [out, in]
 
 target triple = "nvptx64-nvidia-cuda"
 define ptx_kernel void @ra_scoped_metadata(ptr addrspace(1) %out, ptr addrspace(1) %in) {

@@ -1,7 +1,7 @@
 // Assigning an aggregate moves as many bits at once as its alignment allows.
 
 // RUN: %ptx %s && %accesses --count | %lines %s
-// RUN: %compare %s
+// RUN: %vary %s
 
 // LAUNCH: grid: 1
 // LAUNCH: block: 64

@@ -1,7 +1,7 @@
 // Unrolled subscripts become one base register and immediates.
 
 // RUN: %ptx %s && %accesses --bases=ld.shared | FileCheck %s
-// RUN: %compare %s
+// RUN: %vary %s
 
 // LAUNCH: grid: 1
 // LAUNCH: block: 64
