@@ -42,6 +42,22 @@ define ptx_kernel void @right(ptr byval({ i32, ptr }) %s) {
   ret void
 }
 
+; Such pointers take four bytes in memory.
+; LAUNCH: - {kernel: narrow, expect: {a: {values: [0, 7, 7, 0]}}}
+; CHECK: PASS narrow {{.*}} as expected
+define ptx_kernel void @narrow(ptr %out) {
+  %second = getelementptr i32, ptr %out, i64 1
+  store <2 x i32> splat (i32 7), ptr %second, align 4
+  store ptr addrspace(3) null, ptr %out
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %odd = trunc i32 %tid to i1
+  %maybe = select i1 %odd, ptr addrspace(3) @tile, ptr addrspace(3) null
+  %is.set = icmp ne ptr addrspace(3) %maybe, null
+  %same = icmp eq i1 %is.set, %odd
+  call void @llvm.assume(i1 %same)
+  ret void
+}
+
 ; LAUNCH: - {kernel: global_as_shared}
 ; CHECK: wrong address space: shared write of 4 bytes at byte offset 8 of argument 0 (out), which is in global memory
 define ptx_kernel void @global_as_shared(ptr %out) {

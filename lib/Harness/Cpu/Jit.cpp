@@ -3,6 +3,7 @@
 #include "Jit.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/TargetSelect.h"
 
 using namespace llvm;
@@ -11,6 +12,22 @@ using namespace cudaclang::harness::cpu;
 Jit::Jit(std::unique_ptr<orc::LLJIT> Engine) : Engine(std::move(Engine)) {}
 Jit::Jit(Jit &&) = default;
 Jit::~Jit() = default;
+
+/// The quick instruction selector takes every pointer to be as wide as the
+/// host's, except in the few instructions allowed here.
+static bool suitsQuickSelector(const Module &M) {
+  auto IsNarrow = [&](const Value *V) {
+    return V->getType()->isPointerTy() &&
+           M.getDataLayout().getPointerTypeSize(V->getType()) < sizeof(void *);
+  };
+  for (const Function &F : M)
+    for (const Instruction &I : instructions(F))
+      if (any_of(I.operands(), IsNarrow) &&
+          !isa<GetElementPtrInst, PHINode>(I) &&
+          !(isa<PtrToIntInst>(I) && I.getType()->isIntegerTy(32)))
+        return false;
+  return true;
+}
 
 Expected<Jit> Jit::compile(Module &M, bool Quick) {
   static const bool IsUnsupported =
@@ -23,8 +40,9 @@ Expected<Jit> Jit::compile(Module &M, bool Quick) {
     return Host.takeError();
   Host->setRelocationModel(Reloc::PIC_);
   Host->setCodeModel(CodeModel::Small);
-  Host->setCodeGenOptLevel(Quick ? CodeGenOptLevel::None
-                                 : CodeGenOptLevel::Less);
+  Host->setCodeGenOptLevel(Quick && suitsQuickSelector(M)
+                               ? CodeGenOptLevel::None
+                               : CodeGenOptLevel::Less);
   Host->getOptions().AllowFPOpFusion = FPOpFusion::Strict;
   auto Machine = Host->createTargetMachine();
   if (!Machine)
