@@ -108,7 +108,7 @@ Error DeviceUnit::emitPTX(DeviceSide &Device, const Destination &To,
 }
 
 /// A fast path shares its kernel's registers, so if it spills it can slow every
-/// launch. Such kernels are compiled again without one.
+/// launch. Such kernels are compiled again with a smaller one, or none.
 Error DeviceUnit::assemble(DeviceSide &Device, const Destination &PTX,
                            ArrayRef<Words> Commands, raw_ostream &Log) {
   std::string Report;
@@ -125,11 +125,12 @@ Error DeviceUnit::assemble(DeviceSide &Device, const Destination &PTX,
       return E;
     }
   }
-  StringSet<> &Withheld = Device.Options.FastPaths.Withheld;
   bool Again = false;
   for (StringRef Symbol : spillingFunctions(Report))
-    Again |=
-        Device.MustNotSpill.contains(Symbol) && Withheld.insert(Symbol).second;
+    if (Device.MustNotSpill.erase(Symbol)) {
+      ++Device.Options.FastPaths.Spills[Symbol];
+      Again = true;
+    }
   if (!Again) {
     Show();
     return Error::success();

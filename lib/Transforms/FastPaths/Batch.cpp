@@ -502,7 +502,7 @@ static bool batchLoop(Loop &L, const Body &Fast, const LanePatterns &Lanes,
   Expected<LoopStreams> Walk = LoopStreams::analyze(L, Limits, AA);
   if (!Walk)
     return Decline(toString(Walk.takeError()));
-  SmallVector<unsigned> Depths = batchDepths(L, *Walk, Algebra, Budget);
+  SmallVector<unsigned> Depths = batchDepths(L, *Walk, Algebra, Lanes, Budget);
   if (Depths.empty())
     return Decline("it would not pay");
 

@@ -29,9 +29,16 @@ bool cudaclang::looksLikeLargeGrid(const Function &Kernel) {
   });
 }
 
-BatchBudget cudaclang::budgetInKernel(unsigned Registers) {
-  // Asking for a little more than fits lets ptxas keep every register busy.
-  return {Registers, /*MaxDepth=*/Registers / 2, /*MaxInstructions=*/192};
+BatchBudget cudaclang::budgetInKernel(unsigned Limit, unsigned Used, bool Spend,
+                                      bool HasSpilled) {
+  // ptxas copes with a few more loads than fit by issuing them later.
+  constexpr unsigned Slack = 12;
+  unsigned Room = (Spend ? Limit : Limit / 2) + Slack;
+  Room = std::max(Room - std::min(Used, Room), Slack) / (HasSpilled ? 4 : 1);
+  BatchBudget Budget{Room, /*MaxDepth=*/Spend ? 32u : 16u,
+                     /*MaxInstructions=*/HasSpilled ? 96u : 192u};
+  Budget.MayBeLarge = !Spend;
+  return Budget;
 }
 
 LanePattern cudaclang::lanePattern(const Access &One, const Indices &Algebra,
@@ -125,11 +132,12 @@ static bool isPredictable(const Access &One, const Indices &Algebra) {
 SmallVector<unsigned> cudaclang::batchDepths(const Loop &L,
                                              const LoopStreams &Walk,
                                              const Indices &Algebra,
+                                             const LanePatterns &Lanes,
                                              const BatchBudget &Budget) {
   // The bytes of registers that each iteration in flight holds, and the work
   // that is not the stepping of addresses.
   int64_t Held = 0;
-  bool Predictable = false, Stores = false;
+  bool Predictable = false, Stores = false, Rows = false, Strays = false;
   for (const Stream &S : Walk.Streams) {
     int64_t Loaded = 0;
     for (const Stream::Member &M : S.Members) {
@@ -144,6 +152,9 @@ SmallVector<unsigned> cudaclang::batchDepths(const Loop &L,
         Stride && *Stride)
       Loaded = std::min(Loaded, std::max<int64_t>(std::abs(*Stride), 4));
     Held += Loaded;
+    Strays |= S.isStray();
+    Rows |= S.Stride.asConstant().value_or(0) != 0 &&
+            Lanes.lookup(S.Members[0].What.Inst) == LanePattern::Apart;
   }
   if (!Predictable)
     return {};
@@ -154,6 +165,14 @@ SmallVector<unsigned> cudaclang::batchDepths(const Loop &L,
       std::min<int64_t>({Budget.MaxDepth, Budget.Registers * 4 / Held,
                          Budget.MaxInstructions / (Work - LoopOverhead)});
   auto [Slope, Rest] = *Walk.Continuation.linearIn(Walk.Counter);
+  // Among many threads, LLVM's unrolling is enough for most loops without
+  // stores.
+  constexpr unsigned TightLoop = 8;
+  bool IsTight =
+      L.isOutermost() && L.getNumBlocks() == 1 && !Strays && Work <= TightLoop;
+  if (Budget.MayBeLarge && !Stores && !Rows && Slope.asConstant() &&
+      !(Budget.TakesSmallGains && IsTight))
+    return {};
   double MostTrips =
       Algebra.range(Rest).Max / std::max(-Algebra.range(Slope).Max, 1.0) + 2;
   // A loop that strides by the grid seldom goes round often.

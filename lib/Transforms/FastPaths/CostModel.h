@@ -41,10 +41,15 @@ struct BatchBudget {
   bool Peels = true;
   /// Whether LLVM may unroll the original loop, which also takes the rest.
   bool UnrollsRest = true;
+
   /// Whether shallow batches take what is too short for a deep one.
   bool HasMiddle = true;
   /// How far ahead to prefetch; zero for not at all.
   unsigned PrefetchedBatches = 0;
+  /// Whether to batch loops that only gain from fewer, wider loads.
+  bool TakesSmallGains = true;
+  /// Whether the grid may well be large enough to hide a loop's latency.
+  bool MayBeLarge = false;
 };
 
 /// Whether a kernel that holds \p Used registers can afford a fast path.
@@ -58,8 +63,10 @@ bool looksLikeLargeGrid(const llvm::Function &Kernel);
 bool hintsPay(llvm::Function &Kernel, const KernelHints &Hints,
               const llvm::LoopInfo &Loops);
 
-/// For a kernel that has to serve every grid within \p Registers.
-BatchBudget budgetInKernel(unsigned Registers);
+/// For a kernel that has to serve every grid and holds \p Used of its \p Limit
+/// registers. Unless it may \p Spend them, it aims at half the limit.
+BatchBudget budgetInKernel(unsigned Limit, unsigned Used, bool Spend,
+                           bool HasSpilled);
 
 /// How the addresses of one access lie across a warp.
 enum class LanePattern : uint8_t { Apart, Adjacent, Same };
@@ -78,6 +85,7 @@ unsigned countWork(llvm::ArrayRef<llvm::BasicBlock *> Blocks);
 llvm::SmallVector<unsigned> batchDepths(const llvm::Loop &L,
                                         const LoopStreams &Walk,
                                         const Indices &Algebra,
+                                        const LanePatterns &Lanes,
                                         const BatchBudget &Budget);
 
 /// The iterations that repay the check of a kernel's arrays, for a loop whose

@@ -80,12 +80,12 @@ PreservedAnalyses FastPathsPass::run(Module &M,
     TimeTraceScope Timer("FastPaths", Kernel->getName());
     if (!isEligible(*Kernel, Options))
       continue;
-    if (Options.Level == FastPathLevel::All && Options.Plans)
-      addVariants(*Kernel, Options, Analyses);
-    if (Options.Withheld.contains(Kernel->getName())) {
+    bool HasVariants = Options.Level == FastPathLevel::All && Options.Plans &&
+                       addVariants(*Kernel, Options, Analyses);
+    if (Options.Spills.lookup(Kernel->getName()) > 1) {
       Explainer(PassName, *Kernel)
           .declined("Spills", {}, "no fast path: ptxas would spill registers");
-    } else if (addFastPaths(*Kernel, Options, Analyses)) {
+    } else if (addFastPaths(*Kernel, Options, HasVariants, Analyses)) {
       Kernel->addFnAttr(FastPathAttribute);
       Analyses.invalidate(*Kernel, PreservedAnalyses::none());
     }

@@ -179,6 +179,7 @@ static void guardHints(Prologue &Top, const Body &Fast,
 }
 
 bool cudaclang::addFastPaths(Function &Kernel, const FastPathOptions &Options,
+                             bool HasVariants,
                              FunctionAnalysisManager &Analyses) {
   Explainer Explain(PassName, Kernel);
   bool HasLoops = !Analyses.getResult<LoopAnalysis>(Kernel).empty();
@@ -216,9 +217,11 @@ bool cudaclang::addFastPaths(Function &Kernel, const FastPathOptions &Options,
     Fast.simplify();
   }
   bool Spend = Separated && !looksLikeLargeGrid(Kernel);
+  BatchBudget Budget = budgetInKernel(
+      Limit, Used, Spend, Options.Spills.contains(Kernel.getName()));
+  Budget.TakesSmallGains = Separated || !HasVariants;
   BatchForecast Forecast{Top.Forecast};
-  unsigned Batched = batchLoops(Fast, budgetInKernel(Spend ? Limit : Limit / 2),
-                                Explain, &Forecast);
+  unsigned Batched = batchLoops(Fast, Budget, Explain, &Forecast);
   if (Batched)
     Top.addReason(Forecast.Unknown ? Top.Forecast.getTrue() : Forecast.Likely);
   if (!Top.hasReason())

@@ -10,7 +10,7 @@ namespace cudaclang {
 
 /// Returns whether \p Kernel changed.
 bool addFastPaths(llvm::Function &Kernel, const FastPathOptions &Options,
-                  llvm::FunctionAnalysisManager &Analyses);
+                  bool HasVariants, llvm::FunctionAnalysisManager &Analyses);
 
 } // namespace cudaclang
 

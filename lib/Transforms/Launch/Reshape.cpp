@@ -363,19 +363,19 @@ static bool admitsVariants(const Function &Kernel) {
                  [&](StringRef Name) { return Kernel.hasFnAttribute(Name); });
 }
 
-void cudaclang::addVariants(Function &Kernel, const FastPathOptions &Options,
+bool cudaclang::addVariants(Function &Kernel, const FastPathOptions &Options,
                             FunctionAnalysisManager &Analyses) {
   Explainer Explain(PassName, Kernel);
   if (!admitsVariants(Kernel)) {
     Explain.declined(
         "NoVariants", {},
         "no launch variants: its attributes or parameters leave no room");
-    return;
+    return false;
   }
   for (Ambition Goal = Ambition::NewAxis; Goal <= Ambition::SameGeometry;
        Goal = Ambition(int(Goal) + 1)) {
     if (Goal == Ambition::SameGeometry && !wantsDeepVariant(Kernel, Analyses))
-      return;
+      break;
     Reshaper Attempt(Kernel, Options, Analyses);
     if (Error E = Attempt.prepare(Goal)) {
       std::string Reason = toString(std::move(E));
@@ -383,10 +383,11 @@ void cudaclang::addVariants(Function &Kernel, const FastPathOptions &Options,
         Explain.declined("NotRegrouped", {},
                          "threads not regrouped: " + Reason);
     } else if (Attempt.build()) {
-      return;
+      return true;
     } else if (Goal >= Ambition::Regrouping) {
       Explain.declined("NoVariants", {}, "no launch variants: none would pay");
-      return;
+      break;
     }
   }
+  return false;
 }

@@ -19,8 +19,9 @@
 
 namespace cudaclang {
 
-/// Adds to Options.Plans. \p Kernel itself is not changed.
-void addVariants(llvm::Function &Kernel, const FastPathOptions &Options,
+/// Adds to Options.Plans and returns whether it did. \p Kernel itself is not
+/// changed.
+bool addVariants(llvm::Function &Kernel, const FastPathOptions &Options,
                  llvm::FunctionAnalysisManager &Analyses);
 
 } // namespace cudaclang

@@ -378,7 +378,7 @@ void cudaclang::addUntiled(SmallVectorImpl<Shape> &Shapes, const Body &Kernel,
     Shape &S = Shapes.emplace_back(tiled(1, 1, Space->NumUsed, 0));
     S.Name = "regrouped";
     S.Summary = "one thread for each point";
-    S.Batches = budgetInKernel(RegistersOfLargestBlock / 2);
+    S.Batches = {/*Registers=*/32, /*MaxDepth=*/16, /*MaxInstructions=*/192};
   } else if (L) {
     Shape &S = Shapes.emplace_back(tiled(1, 1, Space ? Space->NumUsed : 1, 0));
     S.Name = "deep";

@@ -4,8 +4,8 @@
 #define CUDACLANG_TRANSFORMS_FASTPATHS_OPTIONS_H
 
 #include "cudaclang/Transforms/Launch/Hints.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <optional>
 
@@ -35,9 +35,10 @@ struct FastPathOptions {
   FastPathLevel Level = FastPathLevel::Kernel;
   /// -maxrregcount, or zero.
   unsigned MaxRegisters = 0;
-  /// Kernels to leave as they are, because ptxas found their fast paths to
-  /// spill.
-  llvm::StringSet<> Withheld;
+  /// How often ptxas has found each kernel's fast path to spill. After once it
+  /// gets
+  /// a smaller one, and after twice none.
+  llvm::StringMap<unsigned> Spills;
   LaunchHints Hints;
   /// Where the plans of launch variants go. Without it none are made.
   LaunchPlans *Plans = nullptr;
