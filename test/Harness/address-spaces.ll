@@ -14,6 +14,7 @@
 ; LAUNCH: args: [a]
 ; LAUNCH: launches:
 
+target datalayout = "e-p3:32:32-p4:32:32-p6:32:32-p7:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
 target triple = "nvptx64-nvidia-cuda"
 
 @tile = internal addrspace(3) global [4 x i32] undef, align 4
@@ -51,8 +52,8 @@ define ptx_kernel void @narrow(ptr %out) {
   store ptr addrspace(3) null, ptr %out
   %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
   %odd = trunc i32 %tid to i1
-  %maybe = select i1 %odd, ptr addrspace(3) @tile, ptr addrspace(3) null
-  %is.set = icmp ne ptr addrspace(3) %maybe, null
+  %maybe = select i1 %odd, ptr addrspace(3) @tile, ptr addrspace(3) addrspacecast (ptr null to ptr addrspace(3))
+  %is.set = icmp eq ptr addrspace(3) %maybe, @tile
   %same = icmp eq i1 %is.set, %odd
   call void @llvm.assume(i1 %same)
   ret void

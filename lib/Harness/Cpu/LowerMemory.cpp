@@ -3,6 +3,7 @@
 #include "../Failure.h"
 #include "Lowering.h"
 #include "cudaclang/Analysis/NVPTX.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -66,7 +67,6 @@ void cpu::exposeAccesses(Module &M) {
   Analyses.registerPass([] { return TargetIRAnalysis(); });
   Analyses.registerPass([] { return DominatorTreeAnalysis(); });
 
-  SmallVector<Constant *> Roots(make_pointer_range(M.globals()));
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
@@ -79,7 +79,21 @@ void cpu::exposeAccesses(Module &M) {
         }
   }
   // A cast needs the base of a window, which a constant cannot load.
-  convertUsersOfConstantsToInstructions(Roots);
+  SetVector<Constant *> Expressions;
+  auto AddOperands = [&](User &U) {
+    for (Value *Operand : U.operands())
+      if (isa<ConstantExpr, ConstantAggregate>(Operand))
+        Expressions.insert(cast<Constant>(Operand));
+  };
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      AddOperands(I);
+  for (size_t Next = 0; Next != Expressions.size(); ++Next)
+    AddOperands(*Expressions[Next]);
+  Expressions.remove_if([](Constant *C) { return !isa<ConstantExpr>(C); });
+  convertUsersOfConstantsToInstructions(Expressions.getArrayRef(), nullptr,
+                                        /*RemoveDeadConstants=*/true,
+                                        /*IncludeSelf=*/true);
 }
 
 /// The name that messages give \p G.
