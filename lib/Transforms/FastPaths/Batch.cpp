@@ -67,7 +67,7 @@ private:
     return Vectors.MayPeel && (!Vectors.Unpeeled || !Vectors.Unpeeled->empty());
   }
   Polynomial marginAfter(int64_t Trips) const;
-  Value *emitMayVectorize(GuardBuilder &In, bool Longer) const;
+  Value *emitMayVectorize(GuardBuilder &In, IRBuilderBase &At) const;
   void forecast(BatchForecast &Into) const;
   void planVectors();
   Cursor emitEntry(unsigned Shallowest, BasicBlock *Original);
@@ -178,38 +178,39 @@ Polynomial Batcher::marginAfter(int64_t Trips) const {
   return Rest + Slope * (Trips - 2);
 }
 
-/// The part of the check for alignment that the arguments decide. If \p Longer,
-/// the loop's length is at hand too.
-Value *Batcher::emitMayVectorize(GuardBuilder &In, bool Longer) const {
-  Value *Even = ConstantInt::getBool(L.getHeader()->getContext(),
-                                     Vectors.Unpeeled.has_value());
+/// Whether the rows are aligned as they are, or long enough to be worth
+/// peeling.
+Value *Batcher::emitMayVectorize(GuardBuilder &In, IRBuilderBase &At) const {
+  Value *Even = At.getInt1(Vectors.Unpeeled.has_value());
   for (const Polynomial &Pitch : Vectors.Unpeeled.value_or(Pitches()))
     Even = In.both(In.isAligned(nullptr, Pitch, VectorBytes), Even);
-  return peels() && Longer
-             ? In.either(In.isNonNegative(marginAfter(MinTripsToPeel)), Even)
-             : Even;
+  if (!peels())
+    return Even;
+  Value *Busy = emitIsBusy(At);
+  Value *Long = In.both(Busy, In.isNonNegative(marginAfter(MinTripsToPeel)));
+  Long = In.either(Long, In.isNonNegative(marginAfter(LongTrips)));
+  return In.either(Long, Even);
 }
 
 void Batcher::forecast(BatchForecast &Into) const {
-  if (Algebra.availability(marginAfter(0)) == Availability::Nowhere &&
-      Walk.Continuation.linearIn(Walk.Counter)->first.asConstant()) {
-    Into.Unknown = true;
-    return;
-  }
-  bool GathersRows = Vectors.Lead &&
-                     pattern(Walk.Streams[*Vectors.Lead]) == LanePattern::Apart;
-  // Threads that take turns start within one stride of each other.
-  Polynomial Margin =
-      marginAfter(tripsToRepayBatching(Walk, GathersRows))
-          .filter([&](const Term &T) {
-            return Algebra.availability(Polynomial(T)) != Availability::Nowhere;
-          });
   LaunchGuardBuilder Launch(Into.Builder, Algebra);
-  Value *Likely = Launch.isNonNegative(Margin);
-  if (Vectors.Lead)
-    Likely = Launch.both(
-        Likely, emitMayVectorize(Launch, Algebra.availability(marginAfter(0)) !=
-                                             Availability::Nowhere));
+  bool Known = Algebra.availability(marginAfter(0)) != Availability::Nowhere;
+  Value *Likely = emitIsBusy(Into.Builder);
+  if (Known || !Walk.Continuation.linearIn(Walk.Counter)->first.asConstant()) {
+    // Threads that take turns start within one stride of each other.
+    auto Lasts = [&](int64_t Trips) {
+      return Launch.isNonNegative(marginAfter(Trips).filter([&](const Term &T) {
+        return Algebra.availability(Polynomial(T)) != Availability::Nowhere;
+      }));
+    };
+    bool GathersRows = Vectors.Lead && pattern(Walk.Streams[*Vectors.Lead]) ==
+                                           LanePattern::Apart;
+    Likely =
+        Launch.both(Likely, Lasts(tripsToRepayBatching(Walk, GathersRows)));
+    Likely = Launch.either(Likely, Lasts(Known ? LongTrips : LongTrips / 4));
+    if (Vectors.Lead && Known)
+      Likely = Launch.both(Likely, emitMayVectorize(Launch, Into.Builder));
+  }
   Into.Likely = Into.Likely ? Launch.either(Into.Likely, Likely) : Likely;
 }
 
@@ -253,7 +254,7 @@ Cursor Batcher::emitEntry(unsigned Shallowest, BasicBlock *Original) {
       Guard.require(Guard.isAligned(
           Lead.Base, Lead.Start + *Vectors.Anchors[*Vectors.Lead],
           std::gcd(Lead.Stride.constantTerm(), VectorBytes)));
-    Guard.require(emitMayVectorize(Guard, /*Longer=*/true));
+    Guard.require(emitMayVectorize(Guard, Builder));
   }
   BranchInst *Verdict = ContinueIf(Guard.passed(), "batch.entry");
   if (Walk.checksOverlap())

@@ -33,8 +33,6 @@ namespace cudaclang {
 struct BatchForecast {
   llvm::IRBuilderBase &Builder;
   llvm::Value *Likely = nullptr;
-  /// Some loop's trip count is not known at launch.
-  bool Unknown = false;
 };
 
 /// Batches the innermost loops of \p Fast and returns how many it did.

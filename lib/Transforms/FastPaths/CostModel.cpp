@@ -187,9 +187,60 @@ SmallVector<unsigned> cudaclang::batchDepths(const Loop &L,
   return {unsigned(Depth), Depth >= 64 ? 8u : 4u};
 }
 
-int64_t cudaclang::tripsToRepayGuard(const Polynomial &Slope) {
-  // Threads that take turns fill the device, so they gain less from each.
-  return Slope.asConstant() ? MinTripsToGuard : 4 * MinTripsToGuard;
+Value *cudaclang::emitIsBusy(IRBuilderBase &Builder) {
+  constexpr unsigned Busy = 32;
+  Value *Across = readCoordinate(Builder, {Coordinate::GridSize, 0});
+  Value *Blocks = Builder.CreateMul(
+      Across, readCoordinate(Builder, {Coordinate::GridSize, 1}));
+  return Builder.CreateICmpUGE(Blocks, Builder.getInt32(Busy));
+}
+
+Value *cudaclang::forecastGuard(const SeparationGain &Gain, Bounds &Limits,
+                                IRBuilderBase &Builder) {
+  if (Gain.InStraightLine)
+    return Builder.getTrue();
+  // A wrong forecast costs only time, so what it rests on is not checked.
+  Conditions Ignored;
+  Indices &Algebra = Limits.algebra();
+  // For each loop, the work of a thread in iterations, times Pace.
+  std::set<std::pair<Polynomial, Polynomial>> Estimates;
+  bool Unknown = false;
+  for (const Loop *Inner : Gain.Loops) {
+    Polynomial Work = 1, Pace = 1;
+    for (const Loop *L = Inner; L; L = L->getParentLoop()) {
+      std::optional<Form> GoesOn = Algebra.continuation(*L);
+      auto Line =
+          GoesOn ? GoesOn->Value.linearIn(Algebra.counter(*L)) : std::nullopt;
+      std::optional<Polynomial> Room =
+          Line && Algebra.isFixed(Line->first)
+              ? Limits.upper(Line->second - Line->first, L->getHeader(),
+                             Ignored)
+              : std::nullopt;
+      Work = Room ? Work * (*Room + 1) : Polynomial::invalid();
+      Pace = Room ? Pace * -Line->first : Pace;
+    }
+    if (Work.isValid() && Pace.isValid())
+      Estimates.insert({Work, Pace});
+    else
+      Unknown = true;
+  }
+
+  LaunchGuardBuilder Launch(Builder, Algebra);
+  Value *Busy = emitIsBusy(Builder), *Any = Unknown ? Busy : Builder.getFalse();
+  for (const auto &[Work, Pace] : Estimates) {
+    // Threads that take turns fill the device, so they gain less from each.
+    constexpr int64_t Idle = 6 * MinTripsToGuard,
+                      TakingTurns = 4 * MinTripsToGuard;
+    Value *Least =
+        Pace.asConstant()
+            ? Builder.CreateSelect(Busy, Builder.getInt64(MinTripsToGuard),
+                                   Builder.getInt64(Idle))
+            : Builder.getInt64(TakingTurns);
+    Value *Needed = Builder.CreateMul(Launch.evaluateWrapping(Pace), Least);
+    Any = Builder.CreateOr(
+        Builder.CreateICmpSGE(Launch.evaluateWrapping(Work), Needed), Any);
+  }
+  return Any;
 }
 
 int64_t cudaclang::tripsToRepayBatching(const LoopStreams &Walk,
@@ -214,8 +265,9 @@ SeparationGain cudaclang::separationGain(const Separation &Apart,
     if (!Store.IsWrite)
       return;
     const Loop *L = Loops.getLoopFor(Store.Inst->getParent());
-    L = L ? L->getOutermostLoop() : nullptr;
-    if (L && L->contains(Other.Inst)) {
+    while (L && !L->contains(Other.Inst))
+      L = L->getParentLoop();
+    if (L) {
       if (!is_contained(Gain.Loops, L))
         Gain.Loops.push_back(L);
     } else if (!Other.IsWrite && Dominators.dominates(Store.Inst, Other.Inst)) {

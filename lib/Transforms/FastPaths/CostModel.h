@@ -12,12 +12,14 @@
 
 #include "Body.h"
 #include "cudaclang/Analysis/Kernel/Footprints.h"
+#include "llvm/IR/IRBuilder.h"
 
 namespace cudaclang {
 
 struct KernelHints;
 class LoopStreams;
 class Separation;
+struct SeparationGain;
 
 /// Up to this, a block of 1,024 threads can be launched.
 constexpr unsigned RegistersOfLargestBlock = 64;
@@ -25,6 +27,8 @@ constexpr unsigned RegistersOfLargestBlock = 64;
 constexpr int64_t MinTripsToGuard = 4;
 /// Nor do fewer than these repay peeling.
 constexpr int64_t MinTripsToPeel = 24;
+/// This many repay anything, even in a launch that is not busy.
+constexpr int64_t LongTrips = 64;
 constexpr unsigned MinDepthToPrefetch = 16;
 constexpr unsigned MaxBatchedLoops = 12;
 /// Larger kernels have enough to do between loads, and are slow to copy.
@@ -88,9 +92,13 @@ llvm::SmallVector<unsigned> batchDepths(const llvm::Loop &L,
                                         const LanePatterns &Lanes,
                                         const BatchBudget &Budget);
 
-/// The iterations that repay the check of a kernel's arrays, for a loop whose
-/// counter has the coefficient \p Slope in its test.
-int64_t tripsToRepayGuard(const Polynomial &Slope);
+/// Emits a forecast of whether \p Gain will repay a guard in this launch.
+llvm::Value *forecastGuard(const SeparationGain &Gain, Bounds &Limits,
+                           llvm::IRBuilderBase &Builder);
+
+/// Emits whether the launch has enough blocks to be limited by throughput. One
+/// that has not is over too soon to repay a detour through cold code.
+llvm::Value *emitIsBusy(llvm::IRBuilderBase &Builder);
 
 /// The iterations that a loop needs for batches to beat the original body.
 /// \p GathersRows says that each thread's own row is read as vectors.
@@ -98,7 +106,7 @@ int64_t tripsToRepayBatching(const LoopStreams &Walk, bool GathersRows);
 
 /// Where knowing that arrays are apart lets accesses move.
 struct SeparationGain {
-  /// The outermost loops that hold both accesses of some pair.
+  /// The innermost loops that hold both accesses of some pair.
   llvm::SmallVector<const llvm::Loop *> Loops;
   /// Whether enough accesses outside loops are freed to repay the guard.
   bool InStraightLine = false;

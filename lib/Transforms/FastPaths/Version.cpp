@@ -41,9 +41,6 @@ public:
   void require(Value *Condition) {
     Safe = Safe ? Check.CreateAnd(Condition, Safe) : Condition;
   }
-  bool isNeeded() const {
-    return Safe || Likely != ConstantInt::getTrue(Likely->getType());
-  }
   bool hasReason() const { return Likely; }
 
   void install(Function &Kernel, Body &Fast);
@@ -77,31 +74,6 @@ void Prologue::install(Function &Kernel, Body &Fast) {
     Check.CreateBr(First);
   Entry.getTerminator()->setSuccessor(0, Holder.spliceInto(Kernel));
   Fast.spliceInto(Kernel);
-}
-
-/// Whether some thread may go round one of \p Loops often enough for the guard
-/// to pay.
-static Value *emitWorthwhile(const SeparationGain &Gain, Bounds &Limits,
-                             IRBuilderBase &Builder) {
-  if (Gain.InStraightLine)
-    return Builder.getTrue();
-  Indices &Algebra = Limits.algebra();
-  LaunchGuardBuilder Launch(Builder, Algebra);
-  Value *Any = Builder.getFalse();
-  for (const Loop *L : Gain.Loops) {
-    std::optional<Form> GoesOn = Algebra.continuation(*L);
-    if (!L->isInnermost() || !GoesOn)
-      return Builder.getTrue();
-    auto [Slope, Rest] = *GoesOn->Value.linearIn(Algebra.counter(*L));
-    // A wrong answer costs only time, so what it rests on is not checked.
-    Conditions Ignored;
-    std::optional<Polynomial> Margin = Limits.upper(
-        Rest + Slope * (tripsToRepayGuard(Slope) - 2), L->getHeader(), Ignored);
-    if (!Margin)
-      return Builder.getTrue();
-    Any = Builder.CreateOr(Launch.isNonNegative(*Margin), Any);
-  }
-  return Any;
 }
 
 static void explainGuard(const KernelFootprints &Footprints,
@@ -142,7 +114,7 @@ static bool guardArrays(Prologue &Top, const Body &Fast,
   if (!Gain)
     return false;
 
-  Top.addReason(emitWorthwhile(Gain, Limits, Top.Forecast));
+  Top.addReason(forecastGuard(Gain, Limits, Top.Forecast));
   LaunchGuardBuilder Guard(Top.Check, Algebra);
   Guard.require(Footprints->Guard);
   for (auto [Written, Other] : Apart.pairs())
@@ -223,19 +195,11 @@ bool cudaclang::addFastPaths(Function &Kernel, const FastPathOptions &Options,
   BatchForecast Forecast{Top.Forecast};
   unsigned Batched = batchLoops(Fast, Budget, Explain, &Forecast);
   if (Batched)
-    Top.addReason(Forecast.Unknown ? Top.Forecast.getTrue() : Forecast.Likely);
+    Top.addReason(Forecast.Likely);
   if (!Top.hasReason())
     return false;
 
-  if (Top.isNeeded()) {
-    Top.install(Kernel, Fast);
-  } else {
-    // Each batched loop has its own original to fall back on.
-    for (BasicBlock &Block : Kernel)
-      Block.dropAllReferences();
-    Kernel.erase(Kernel.begin(), Kernel.end());
-    Fast.spliceInto(Kernel);
-  }
+  Top.install(Kernel, Fast);
   enforceRegisterLimit(Kernel, Options.MaxRegisters, Spend && Batched);
   return true;
 }

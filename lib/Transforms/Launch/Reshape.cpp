@@ -59,7 +59,7 @@ private:
   HostGuard Guard;
   Body General;
   std::optional<IndexSpace> Space;
-  Rearrangement Changes;
+  Preparation Prepared;
   SmallVector<DebugLoc> SpreadLoops;
   bool AllBounded = false;
 };
@@ -109,13 +109,13 @@ Error Reshaper::arrangeThreads(Ambition &Goal) {
       SpreadLoops.push_back(*Line);
     else
       break;
-  Changes.AddedAxis = Space->NumUsed > NumAxes;
-  if (!Changes.AddedAxis)
+  Prepared.AddedAxis = Space->NumUsed > NumAxes;
+  if (!Prepared.AddedAxis)
     Goal = Space->Sequential ? Ambition::WiderAxes : Ambition::Regrouping;
 
   if (unsigned Lanes = bestLaneAxis(General, *Space)) {
     swapAxes(General, Guard, 0, Lanes);
-    Changes.SwappedAxes = true;
+    Prepared.SwappedAxes = true;
     Space->Natural = false;
   }
   return Error::success();
@@ -235,6 +235,7 @@ Error Reshaper::guardMemory(Ambition Goal) {
     return E;
 
   Separation Apart(*Footprints, AA);
+  Prepared.FreedLoops = !separationGain(Apart, General).Loops.empty();
   HostGuard::Reader Host(Guard, Algebra);
   Host.require(Footprints->Guard);
   bool InPlace = false;
@@ -282,7 +283,9 @@ Value *Reshaper::emitTrips() {
       L ? Limits.upper(Polynomial::of(Algebra.counter(*L)), L->getHeader(),
                        Ignored)
         : std::nullopt;
-  if (!Last || Algebra.availability(*Last) != Availability::Host)
+  Prepared.KnownTrips =
+      Last && Algebra.availability(*Last) == Availability::Host;
+  if (!Prepared.KnownTrips)
     return Guard.Builder.getInt64(INT32_MAX);
   return HostGuard::Reader(Guard, Algebra).evaluate(*Last + 1);
 }
@@ -304,7 +307,7 @@ bool Reshaper::build() {
     Source.InteriorHolds = foldEdgeCases(*Interior, Guard, Core);
     Shapes = chooseTiles(*Interior, *Space, AllBounded);
   }
-  addUntiled(Shapes, General, Space ? &*Space : nullptr, Changes);
+  addUntiled(Shapes, General, Space ? &*Space : nullptr, Prepared);
 
   if (Space)
     dropUnlikely(Shapes,
@@ -335,7 +338,7 @@ bool Reshaper::build() {
     Explain.done(
         "Spread", Line,
         "in launch variants, each iteration of this loop is a thread's work");
-  if (Changes.SwappedAxes)
+  if (Prepared.SwappedAxes)
     Explain.done("Swapped", {},
                  "in launch variants, warps lie along the index that is "
                  "contiguous in memory");

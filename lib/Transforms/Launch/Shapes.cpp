@@ -362,10 +362,11 @@ SmallVector<Shape, 0> cudaclang::chooseTiles(const Body &Interior,
 }
 
 void cudaclang::addUntiled(SmallVectorImpl<Shape> &Shapes, const Body &Kernel,
-                           const IndexSpace *Space, Rearrangement Changes) {
-  constexpr uint32_t LongLoop = 16;
+                           const IndexSpace *Space, Preparation Prepared) {
+  // Fewer iterations take no longer than the extra code takes to fetch.
+  uint32_t LongLoop = Prepared.FreedLoops ? 16 : 2 * LongTrips;
   const Loop *L = busiestLoop(Kernel);
-  bool Rearranged = Changes.SwappedAxes || Changes.AddedAxis;
+  bool Rearranged = Prepared.SwappedAxes || Prepared.AddedAxis;
   if (!Shapes.empty() && (Rearranged || (L && Space->NumUsed > 1))) {
     // A tiled variant has an untiled body already, for its rim.
     Mapping M = Shapes.back().Mappings[0];
@@ -397,13 +398,18 @@ void cudaclang::addUntiled(SmallVectorImpl<Shape> &Shapes, const Body &Kernel,
     Traffic Inside(Kernel, L->getBlocks());
     if (any_of(Inside.Accesses, [&](const Access &One) {
           return lanePattern(One, Inside.Algebra, 0) == LanePattern::Apart;
-        }))
+        })) {
       M.LeastBlock = 8;
+      M.LeastTrips = std::max<uint32_t>(LongLoop, LongTrips);
+    }
+    // Of a loop whose length is unknown, assume little.
+    if (!Prepared.KnownTrips)
+      M.LeastLoad = 16;
     if (Space)
       S.Summary += ", in blocks spread over all multiprocessors";
   }
   // A loop that was walked in good order by enough threads is better left so.
-  if (Changes.AddedAxis && !Changes.SwappedAxes)
+  if (Prepared.AddedAxis && !Prepared.SwappedAxes)
     for (Shape &S : Shapes)
       for (Mapping &M : S.Mappings)
         M.MostRequestedLoad = FullLoad / 2;

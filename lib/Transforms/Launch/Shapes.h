@@ -31,8 +31,12 @@ struct Shape {
   bool NeedsBatches = false;
 };
 
-/// How a kernel's logical threads differ from the requested ones.
-struct Rearrangement {
+/// What has been done to a kernel, and found out, before its variants are
+/// chosen.
+struct Preparation {
+  /// Some loop's loads no longer wait behind its stores.
+  bool FreedLoops = false;
+  bool KnownTrips = false;
   bool SwappedAxes = false;
   /// A loop became an axis.
   bool AddedAxis = false;
@@ -54,7 +58,7 @@ chooseTiles(const Body &Interior, const IndexSpace &Space, bool AllBounded);
 /// The variants with one logical thread a thread that should follow \p Shapes.
 /// \p Space is null if the threads cannot be regrouped.
 void addUntiled(llvm::SmallVectorImpl<Shape> &Shapes, const Body &Kernel,
-                const IndexSpace *Space, Rearrangement Changes);
+                const IndexSpace *Space, Preparation Prepared);
 
 /// Drops the shapes that would pay on no common device, given that there are at
 /// most \p Points live logical threads, and probably that many.
