@@ -5,6 +5,9 @@
 #include "Failure.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
+#include <cstdio>
+#include <fcntl.h>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace cudaclang;
@@ -40,6 +43,24 @@ private:
   Expected<std::string> assemble(StringRef Image) const;
 
   int Device = 0;
+};
+
+/// While this lives, what the driver prints for a kernel goes nowhere.
+class Silence {
+public:
+  Silence() : Saved(dup(STDOUT_FILENO)) {
+    redirect(::open("/dev/null", O_WRONLY));
+  }
+  ~Silence() { redirect(Saved); }
+
+private:
+  static void redirect(int To) {
+    std::fflush(stdout);
+    dup2(To, STDOUT_FILENO);
+    close(To);
+  }
+
+  int Saved;
 };
 
 /// What one run holds on the device. The module is loaded afresh, so that its
@@ -81,6 +102,9 @@ public:
 
   Expected<RunReport> run(BoundLaunch &Bound, const Dispatch &How,
                           const RunOptions &Options) override {
+    std::optional<Silence> Muted;
+    if (Options.Quiet)
+      Muted.emplace();
     return DeviceRun(Device, Bound, How).run(Binary, Options.TimedRuns);
   }
 
@@ -208,6 +232,7 @@ Expected<double> DeviceRun::timeOneRun() {
 }
 
 Expected<GpuFigures> DeviceRun::measure(unsigned Runs) {
+  Silence Muted;
   GpuFigures Figures;
   Driver.CreateEvent(&Start, 0);
   Driver.CreateEvent(&Stop, 0);

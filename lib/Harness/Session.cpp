@@ -86,10 +86,10 @@ static Error blameCompiler(Error E) {
 }
 
 Error Trial::build() {
-  if (compares())
-    if (Error E = Code.executable(Build::Unoptimized).takeError())
-      return E;
-  return Code.executable(Build::Optimized).takeError();
+  if (Error E = Code.executable(Build::Optimized).takeError())
+    return E;
+  return compares() ? Code.executable(Build::Unoptimized).takeError()
+                    : Error::success();
 }
 
 /// Like "kernel 'add'", and how it was reshaped if it was.
@@ -106,8 +106,9 @@ Expected<RunReport> Trial::runBuild(Build Which, BoundLaunch &Target,
   Expected<Executable &> Module = Code.executable(Which);
   if (!Module)
     return Module.takeError();
+  bool Quiet = Which == Build::Unoptimized || (compares() && How.isVariant());
   Expected<RunReport> Result =
-      Module->run(Target, How, {TimedRuns, Options.InOrder});
+      Module->run(Target, How, {TimedRuns, Options.InOrder, Quiet});
   if (!Result)
     return within(describe(Bound, How), Result.takeError());
   return Result;

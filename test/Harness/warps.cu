@@ -1,9 +1,10 @@
 // Each kernel checks what it gets, and counts the threads that were content.
 //
 // RUN: %run %s --compare | FileCheck %s
-// CHECK-COUNT-5: PASS {{.*}} as expected
+// CHECK-COUNT-6: PASS {{.*}} as expected
 
 #include <cassert>
+#include <cooperative_groups.h>
 
 // clang-format off
 // LAUNCH: grid: 2
@@ -12,7 +13,8 @@
 // LAUNCH: args: [done]
 // LAUNCH: expect: {done: {fill: 128}}
 // LAUNCH: launches: [{kernel: shuffles}, {kernel: votes}, {kernel: barriers},
-// LAUNCH:            {kernel: inStep}, {kernel: atomics, grid: 1, block: 128}]
+// LAUNCH:            {kernel: inStep}, {kernel: groups},
+// LAUNCH:            {kernel: atomics, grid: 1, block: 128}]
 // clang-format on
 
 __device__ int rank() { return threadIdx.y * blockDim.x + threadIdx.x; }
@@ -48,6 +50,14 @@ __global__ void votes(int *done) {
 __global__ void barriers(int *done) {
   assert(__syncthreads_count(rank() % 3 == 0) == 22);
   assert(__syncthreads_or(rank() == 63) && !__syncthreads_and(rank() != 40));
+  atomicAdd(done, 1);
+}
+
+__global__ void groups(int *done) {
+  auto block = cooperative_groups::this_thread_block();
+  auto tile = cooperative_groups::tiled_partition<8>(block);
+  assert(tile.shfl(rank(), 2) == rank() / 8 * 8 + 2);
+  block.sync();
   atomicAdd(done, 1);
 }
 

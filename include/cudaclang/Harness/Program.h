@@ -15,6 +15,8 @@ struct RunOptions {
   /// element of a buffer which one of them writes, with no barrier between
   /// them. Locks and fences are not understood.
   bool InOrder = false;
+  /// Drop what the kernel prints on a GPU, as another run shows it.
+  bool Quiet = false;
 };
 
 struct GpuFigures {

@@ -173,6 +173,13 @@ bool Translator::bindOperands(const InlineAsm &Assembly) {
 
 bool Translator::run() {
   const auto &Assembly = *cast<InlineAsm>(Call.getCalledOperand());
+  // Every cooperative group of a block asks where its scratch memory is, but
+  // few use it. Only the optimised code can tell.
+  if (Assembly.getAsmString().contains("%reserved_smem_offset") &&
+      (Call.use_empty() || !State.Options.IsOptimized)) {
+    Call.replaceAllUsesWith(Constant::getNullValue(Call.getType()));
+    return true;
+  }
   if (!bindOperands(Assembly))
     return false;
   for (StringRef Statement : split(Assembly.getAsmString(), ';'))
