@@ -1,4 +1,5 @@
 target_sources(cudaclangTransforms PRIVATE
   Internalize.cpp
   LegalizeNames.cpp
-  LinkLibDevice.cpp)
+  LinkLibDevice.cpp
+  LowerMath.cpp)

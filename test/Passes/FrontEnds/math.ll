@@ -35,6 +35,17 @@ define ptx_kernel void @narrow(ptr %out, <2 x float> %v, half %h) {
   ret void
 }
 
+; CHECK-LABEL: @composed(
+; CHECK: call double @llvm.round.f64(double %x)
+; CHECK: call double @llvm.trunc.f64(double %x)
+define ptx_kernel void @composed(ptr %out, double %x) {
+  %a = call i64 @llvm.lround.i64.f64(double %x)
+  store volatile i64 %a, ptr %out
+  %b = call { double, double } @llvm.modf.f64(double %x)
+  store { double, double } %b, ptr %out
+  ret void
+}
+
 ; PTX-LABEL: .entry called
 ; PTX: sqrt.rn.f32
 ; PTX: sin.approx.f32
