@@ -77,7 +77,7 @@ static void addPreparation(ModulePassManager &Passes,
 /// Keeps what the source says and SROA would lose.
 static void addSourceFacts(ModulePassManager &Passes, const PipelineOptions &) {
   Passes.addPass(ScopeRestrictObjectsPass());
-  addFunctionPasses(Passes, WidenCopiesPass({/*Final=*/false}));
+  addFunctionPasses(Passes, WidenCopiesPass(CopyKinds::Vectors));
 }
 
 /// Runs on inlined code, and sharpens alias analysis for the scalar passes.
@@ -96,7 +96,8 @@ static void addRounding(ModulePassManager &Passes) {
 static void addSpecialization(ModulePassManager &Passes,
                               const PipelineOptions &Options) {
   Passes.addPass(ExpandSharedTablesPass());
-  addFunctionPasses(Passes, ForwardParametersPass(), WidenCopiesPass(), sroa(),
+  addFunctionPasses(Passes, ForwardParametersPass(),
+                    WidenCopiesPass(CopyKinds::Settled), sroa(),
                     CountBitsPass(), FoldPowersOfTwoPass(),
                     UnrollForRegistersPass(), PromoteTablesPass());
   Passes.addPass(ResolveSpacesPass({/*Final=*/false}));
@@ -113,7 +114,8 @@ static void addSpecialization(ModulePassManager &Passes,
 /// InstCombine or sinking may follow.
 static void addTuning(ModulePassManager &Passes, const PipelineOptions &) {
   Passes.addPass(ExpandSharedTablesPass());
-  addFunctionPasses(Passes, PromoteTablesPass(), FuseSignsPass(),
+  addFunctionPasses(Passes, PromoteTablesPass(),
+                    WidenCopiesPass(CopyKinds::All), FuseSignsPass(),
                     WidenArithmeticPass(), ShareReciprocalsPass());
   Passes.addPass(ResolveSpacesPass());
   addFunctionPasses(Passes, SplitGEPPass(), EarlyCSEPass(), licm(),
@@ -138,8 +140,9 @@ static void addInlining(ModulePassManager &Passes) {
       {ThinOrFullLTOPhase::None, InlinePass::CGSCCInliner},
       InliningAdvisorMode::Default,
       /*MaxDevirtIterations=*/4);
-  addFunctionPasses(Inliner.getPM(), WidenCopiesPass({/*Final=*/false}), sroa(),
-                    EarlyCSEPass(), SimplifyCFGPass(), ScopeParametersPass());
+  addFunctionPasses(Inliner.getPM(), WidenCopiesPass(CopyKinds::Vectors),
+                    sroa(), EarlyCSEPass(), SimplifyCFGPass(),
+                    ScopeParametersPass());
   Passes.addPass(std::move(Inliner));
   Passes.addPass(EliminateAvailableExternallyPass());
   Passes.addPass(GlobalDCEPass());

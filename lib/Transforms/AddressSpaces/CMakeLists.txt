@@ -6,4 +6,5 @@ target_sources(cudaclangTransforms PRIVATE
   ReadOnlyUses.cpp
   ResolveSpaces.cpp
   SpaceTwins.cpp
-  SpecializeCallees.cpp)
+  SpecializeCallees.cpp
+  Unswitch.cpp)

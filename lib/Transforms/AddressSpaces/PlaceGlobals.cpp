@@ -69,6 +69,16 @@ static GlobalVariable *place(GlobalVariable &Old, unsigned Space) {
   return New;
 }
 
+/// Whether every use takes \p Variable's address as a generic one.
+static bool isMovable(const GlobalVariable &Variable) {
+  Variable.removeDeadConstantUsers();
+  return Variable.getAddressSpace() == GenericSpace ||
+         all_of(Variable.users(), [](const User *U) {
+           return isa<ConstantExpr>(U) && isa<AddrSpaceCastOperator>(U) &&
+                  spaceOf(U) == GenericSpace;
+         });
+}
+
 /// The variables whose space the user has stated.
 static MapVector<GlobalVariable *, unsigned>
 statedSpaces(Module &M, const Placements &Requested) {
@@ -93,9 +103,11 @@ statedSpaces(Module &M, const Placements &Requested) {
       Space = Annotated.lookup_or(
           &Variable,
           parseSpaceName(Variable.getSection()).value_or(GenericSpace));
-    if (Space && Variable.getAddressSpace() == GenericSpace)
+    if (!Space || Space == Variable.getAddressSpace())
+      continue;
+    if (isMovable(Variable))
       Stated[&Variable] = Space;
-    else if (Space && Variable.getAddressSpace() != Space)
+    else
       M.getContext().emitError("cannot place " + quoted(Variable) + " in " +
                                spaceName(Space) + " memory: it is in " +
                                spaceName(Variable.getAddressSpace()) +

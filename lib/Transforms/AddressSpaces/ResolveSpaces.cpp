@@ -3,6 +3,7 @@
 #include "cudaclang/Transforms/AddressSpaces/ResolveSpaces.h"
 #include "SpaceTwins.h"
 #include "SpecializeCallees.h"
+#include "Unswitch.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -14,6 +15,8 @@
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
+#include "llvm/Transforms/Scalar/ADCE.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -23,8 +26,8 @@ using namespace cudaclang;
 
 /// Each level of calls that needs copies costs one more run of the analysis.
 static constexpr unsigned MaxCallDepth = 16;
-/// In one function. Past this the branches cost more than generic accesses.
-static constexpr unsigned MaxBranches = 32;
+/// In one function, to bound the growth of code.
+static constexpr unsigned MaxBranches = 256;
 /// Of the stores through one pointer, how many are consulted.
 static constexpr unsigned MaxWitnesses = 8;
 
@@ -277,12 +280,15 @@ SmallVector<Arm, 2> AccessResolver::armsOf(Use &Address, SpaceSet Spaces) {
   return Arms;
 }
 
-static void branch(Use &Address, ArrayRef<Arm> Arms) {
+static void branch(Use &Address, ArrayRef<Arm> Arms,
+                   SmallVectorImpl<BranchInst *> &Branches) {
   auto *Access = cast<Instruction>(Address.getUser());
   for (auto [Condition, Pointer] : Arms.drop_back()) {
     Instruction *Then, *Else;
     SplitBlockAndInsertIfThenElse(Condition, Access->getIterator(), &Then,
                                   &Else);
+    Branches.push_back(cast<BranchInst>(
+        Then->getParent()->getSinglePredecessor()->getTerminator()));
     Instruction *Copy = Access->clone();
     Copy->insertBefore(Then->getIterator());
     setAddress(Copy->getOperandUse(Address.getOperandNo()), Pointer);
@@ -355,11 +361,12 @@ void AccessResolver::run() {
     rewriteComparison(*Compare);
   // A branch replaces a load with a phi that the analysis does not know, so all
   // questions come first.
-  SmallVector<std::pair<Use *, SmallVector<Arm, 2>>> Branches;
+  SmallVector<std::pair<Use *, SmallVector<Arm, 2>>> Choices;
   for (auto [Address, Spaces] : reverse(Mixed))
-    Branches.emplace_back(Address, armsOf(*Address, Spaces));
-  for (auto &[Address, Arms] : Branches)
-    branch(*Address, Arms);
+    Choices.emplace_back(Address, armsOf(*Address, Spaces));
+  SmallVector<BranchInst *> Branches;
+  for (auto &[Address, Arms] : Choices)
+    branch(*Address, Arms, Branches);
   Twins.removeOriginals();
 
   for (unsigned Space : SpaceSet::Named) {
@@ -376,6 +383,15 @@ void AccessResolver::run() {
                << spaceName(Space) << " space";
       });
   }
+
+  if (Branches.empty())
+    return;
+  unswitchLoops(F, Branches);
+  Analyses.invalidate(F, PreservedAnalyses::none());
+  FunctionPassManager CleanUp;
+  CleanUp.addPass(SimplifyCFGPass());
+  CleanUp.addPass(ADCEPass());
+  CleanUp.run(F, Analyses);
 }
 
 static bool hasGenericAccess(Function &F) {

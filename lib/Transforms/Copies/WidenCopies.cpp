@@ -55,13 +55,14 @@ class Widener {
 public:
   explicit Widener(MemIntrinsic &Copy);
 
-  /// Whether this assigns something like a float4 to or from memory.
-  bool isVectorAssignment() const;
-  bool isLong() const { return Size / Piece.value() > MaxPieces; }
+  bool isOf(CopyKinds Kinds) const;
   Align piece() const { return Piece; }
   void widen();
 
 private:
+  /// Whether this assigns something like a float4 to or from memory.
+  bool isVectorAssignment() const;
+  bool isLong() const { return Size / Piece.value() > MaxPieces; }
   Type *pieceType(uint64_t Bytes) const;
   Value *read(Type *T, Value *Offset, Align Step);
   void write(Value *Bits, Value *Offset, Align Step);
@@ -125,6 +126,16 @@ bool Widener::isVectorAssignment() const {
     return false;
   return To.Temporary || From->Temporary ? Scalar != nullptr
                                          : Piece == VectorBytes;
+}
+
+bool Widener::isOf(CopyKinds Kinds) const {
+  if (Kinds == CopyKinds::Vectors)
+    return isVectorAssignment();
+  if (!isLong())
+    return true;
+  return !isa<MemMoveInst>(Copy) &&
+         (Kinds == CopyKinds::All ||
+          !(To.Temporary || (From && From->Temporary)));
 }
 
 Type *Widener::pieceType(uint64_t Bytes) const {
@@ -227,8 +238,7 @@ PreservedAnalyses WidenCopiesPass::run(Function &F,
   // Last first, so that each loop splits off only what lies before the next.
   for (MemIntrinsic *Copy : reverse(Copies)) {
     Widener Wide(*Copy);
-    if (Options.Final ? Wide.isLong() && isa<MemMoveInst>(Copy)
-                      : !Wide.isVectorAssignment())
+    if (!Wide.isOf(Kinds))
       continue;
     if (Wide.piece() == VectorBytes)
       Remarks.emit([&] {
@@ -240,6 +250,7 @@ PreservedAnalyses WidenCopiesPass::run(Function &F,
   }
   if (!Changed)
     return PreservedAnalyses::all();
-  return Options.Final ? PreservedAnalyses::none()
-                       : PreservedAnalyses::allInSet<CFGAnalyses>();
+  return Kinds == CopyKinds::Vectors
+             ? PreservedAnalyses::allInSet<CFGAnalyses>()
+             : PreservedAnalyses::none();
 }

@@ -414,7 +414,7 @@ void Scoper::addScopes() {
 /// for the ends of a copy, so these are used now or never.
 void Scoper::splitCopies() {
   Analyses.invalidate(F, PreservedAnalyses::none());
-  Analyses.invalidate(F, WidenCopiesPass({/*Final=*/false}).run(F, Analyses));
+  Analyses.invalidate(F, WidenCopiesPass(CopyKinds::Vectors).run(F, Analyses));
   for (Instruction &I : instructions(F))
     if (isa<MemTransferInst>(I))
       for (StringRef Kind : {SourceScopes, DestScopes})

@@ -16,6 +16,7 @@
 // LAUNCH: - kernel: stepped
 // LAUNCH: - kernel: maybe_null
 // LAUNCH: - kernel: fits_or_not
+// LAUNCH: - kernel: chosen_outside_loop
 // LAUNCH: - kernel: swapped_spaces
 // LAUNCH: - kernel: table_of_spaces
 // LAUNCH: - kernel: rounded
@@ -87,6 +88,17 @@ KERNEL(fits_or_not) {
   scratch[T] = in[T];
   __syncthreads();
   out[T] = scratch[T ^ 1];
+}
+
+// CHECK-DAG: chosen_outside_loop: ld.global.32 ld.shared.32 st.global.32 st.shared.32
+KERNEL(chosen_outside_loop) {
+  __shared__ float s[256];
+  stage(s, in);
+  const float *p = T % 3 ? s : in + 300;
+  float sum = 0;
+  for (int i = 0; i < n; ++i)
+    sum += *p++ * i;
+  out[T] = sum + *p;
 }
 
 // CHECK-DAG: swapped_spaces: ld.global.32 ld.shared.32 st.global.32 st.shared.32

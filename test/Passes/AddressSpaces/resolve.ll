@@ -111,15 +111,40 @@ define ptx_kernel void @integer_only_influenced(i64 %address, i32 %i) {
 }
 
 ; CHECK-LABEL: @mixed(
-; CHECK: [[C:%.*]] = select i1 %c, i1 false, i1 true
-; CHECK: br i1 [[C]]
-; CHECK: load float, ptr addrspace(1)
-; CHECK: load float, ptr addrspace(3)
+; CHECK: br i1 %c, label %[[SHARED:.*]], label %[[GLOBAL:.*]]
+; CHECK: [[GLOBAL]]:
+; CHECK-NEXT: load float, ptr addrspace(1)
+; CHECK: [[SHARED]]:
+; CHECK-NEXT: load float, ptr addrspace(3)
 ; CHECK: phi float
 define ptx_kernel void @mixed(ptr %out, i1 %c) {
   %p = select i1 %c, ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr %out
   %v = load float, ptr %p
   store float %v, ptr %out
+  ret void
+}
+
+; CHECK-LABEL: @mixed_loop(
+; CHECK: [[C:%.*]] = freeze i1 %c
+; CHECK: br i1 [[C]], label %body, label %body.else
+; CHECK: body:
+; CHECK-NOT: br
+; CHECK: store i32 %i, ptr addrspace(3)
+; CHECK: body.else:
+; CHECK-NOT: br
+; CHECK: store i32 %i.else, ptr addrspace(1)
+define ptx_kernel void @mixed_loop(ptr %out, i1 %c, i32 %n) {
+entry:
+  %p = select i1 %c, ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr %out
+  br label %body
+body:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %q = getelementptr i32, ptr %p, i32 %i
+  store i32 %i, ptr %q
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %n
+  br i1 %done, label %exit, label %body
+exit:
   ret void
 }
 

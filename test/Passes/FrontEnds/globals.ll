@@ -13,6 +13,7 @@
 ; CHECK: @address_kept = internal addrspace(1) constant float
 ; CHECK: @holder = addrspace(1) global ptr addrspacecast (ptr addrspace(1) @address_kept to ptr)
 ; CHECK: @too_big = internal addrspace(1) constant [20000 x float]
+; CHECK: @rehomed = internal addrspace(1) constant
 @by_section = internal global [8 x [8 x float]] undef, section ".shared", align 32
 @dynamic = external global [0 x float], section "shared", align 4
 @by_annotation = global [4 x float] zeroinitializer
@@ -22,6 +23,8 @@
 @address_kept = internal constant float 3.0
 @holder = global ptr @address_kept
 @too_big = internal constant [20000 x float] zeroinitializer
+
+@rehomed = internal addrspace(4) constant [2 x float] [float 1.0, float 2.0], section ".global"
 
 define internal float @get(ptr %p, i32 %i) {
   %q = getelementptr inbounds float, ptr %p, i32 %i
@@ -41,6 +44,7 @@ define ptx_kernel void @k(ptr %out, i32 %i) {
   call float @get(ptr @by_section, i32 %i)
   call float @get(ptr @by_option, i32 %i)
   call float @get(ptr @written, i32 %i)
+  call float @get(ptr addrspacecast (ptr addrspace(4) @rehomed to ptr), i32 %i)
   %c = call float @get(ptr @too_big, i32 %i)
   store float %c, ptr @written
   ret void

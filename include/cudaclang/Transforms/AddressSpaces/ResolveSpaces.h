@@ -11,7 +11,8 @@
 // Sound if: PointerOrigins finds one space, or the program assumes one. A
 // callee
 //           that is used with several spaces is copied for each; an access
-//           through a select or phi of several becomes a branch.
+//           through a select or phi of several becomes a branch, which is
+//           taken out of its loop if it can be.
 // Declines: accesses whose space is decided by data, with a remark.
 // Order:    after inlining and before the scalar passes, whose alias analysis
 // it

@@ -7,8 +7,8 @@
 // After:    %v = load <4 x i32>, ptr %in, align 16
 //           store <4 x i32> %v, ptr %out, align 16
 // Declines: volatile copies, and those whose length is not constant.
-// Order:    before SROA would cut a vector's copy into fields; again, as Final,
-//           once the passes that understand memcpy have had it.
+// Order:    before SROA would cut a vector's copy into fields; again, for the
+//           rest, once the passes that understand memcpy have had it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,20 +19,23 @@
 
 namespace cudaclang {
 
-struct WidenCopiesOptions {
-  /// Takes every copy and fill, not only those of vector types like float4.
-  bool Final = true;
+enum class CopyKinds {
+  /// Assignments of types like float4.
+  Vectors,
+  /// All but long ones of an alloca, which may yet be split into registers.
+  Settled,
+  All,
 };
 
 class WidenCopiesPass : public llvm::PassInfoMixin<WidenCopiesPass> {
 public:
-  explicit WidenCopiesPass(WidenCopiesOptions Options = {})
-      : Options(Options) {}
+  explicit WidenCopiesPass(CopyKinds Kinds = CopyKinds::All)
+      : Kinds(Kinds) {}
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 
 private:
-  WidenCopiesOptions Options;
+  CopyKinds Kinds;
 };
 
 } // namespace cudaclang
