@@ -38,6 +38,12 @@ Words cudaclang::ptxasCommand(const Settings &S, StringRef Machine,
                               StringRef PTX, StringRef Cubin) {
   Words Command = {S.cuda().BinDir + "/ptxas", "-arch=" + Machine.str(),
                    "-m64"};
+  // Two kernels at a time. The cubin records the number, so it cannot follow
+  // -t.
+  if (S.cuda().Version.getMajor() >= 13 &&
+      none_of(S.PtxasFlags,
+              [](StringRef Flag) { return Flag.contains("split-compile"); }))
+    Command.emplace_back("--split-compile=2");
   Command += S.PtxasFlags;
   return Command += {PTX.str(), "-o", Cubin.str()};
 }

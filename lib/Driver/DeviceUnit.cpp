@@ -111,6 +111,8 @@ Error DeviceUnit::emitPTX(DeviceSide &Device, const Destination &To,
 /// launch. Such kernels are compiled again with a smaller one, or none.
 Error DeviceUnit::assemble(DeviceSide &Device, const Destination &PTX,
                            ArrayRef<Words> Commands, raw_ostream &Log) {
+  if (S.Threads == 1)
+    keepThreadToOneCore();
   std::string Report;
   raw_string_ostream Collect(Report);
   bool AskForSpills = !S.PtxasStatistics && !Device.MustNotSpill.empty();

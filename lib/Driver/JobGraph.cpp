@@ -12,6 +12,7 @@
 #include "llvm/Support/thread.h"
 #include <condition_variable>
 #include <mutex>
+#include <sched.h>
 
 using namespace llvm;
 using namespace cudaclang;
@@ -124,6 +125,13 @@ void RepeatFilter::print(StringRef Log, raw_ostream &OS) {
   OS << Includes;
   for (const Message &M : Messages)
     Seen.insert(M.Headline);
+}
+
+void cudaclang::keepThreadToOneCore() {
+  cpu_set_t Cores;
+  CPU_ZERO(&Cores);
+  CPU_SET(sched_getcpu(), &Cores);
+  sched_setaffinity(0, sizeof Cores, &Cores);
 }
 
 JobID JobGraph::add(Job New) {

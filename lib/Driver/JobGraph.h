@@ -43,6 +43,9 @@ private:
   std::vector<Job> Jobs;
 };
 
+/// Confines this thread, and the programs that it starts, to the core it is on.
+void keepThreadToOneCore();
+
 /// The shortest event in a time trace, in microseconds.
 inline constexpr unsigned TraceGranularity = 100;
 
