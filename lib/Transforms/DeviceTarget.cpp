@@ -4,9 +4,8 @@
 #include "cudaclang/Support/Remarks.h"
 #include "cudaclang/Transforms/DeviceModule.h"
 #include "cudaclang/Transforms/Numerics/ScopedAtomics.h"
+#include "cudaclang/Transforms/Tuning/BackEndPasses.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/CodeGen/Passes.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -115,22 +114,6 @@ Error DeviceTarget::runPasses(Module &M, StringRef Pipeline,
   Passes.run(M, Modules);
   return checkDiagnostics(M.getContext());
 }
-
-namespace {
-
-/// The back end's passes, less the one that sinks machine instructions. Like
-/// InstCombine it moves arithmetic away from the loads that feed it.
-class BackEndPasses : public legacy::PassManager {
-public:
-  void add(Pass *P) override {
-    if (P->getPassID() == &MachineSinkingLegacyID)
-      delete P;
-    else
-      legacy::PassManager::add(P);
-  }
-};
-
-} // namespace
 
 Expected<std::string> DeviceTarget::emitPTX(Module &M) const {
   if (Error E = adoptDeviceModule(M))

@@ -3,6 +3,8 @@
 #ifndef CUDACLANG_LIB_TRANSFORMS_PASSES_H
 #define CUDACLANG_LIB_TRANSFORMS_PASSES_H
 
+#include "cudaclang/Transforms/Tuning/KeepStridedIndices.h"
+#include "cudaclang/Transforms/Tuning/MergeConditions.h"
 #include "cudaclang/Transforms/Tuning/ReadSizesFirst.h"
 #include "cudaclang/Transforms/Tuning/WidenArithmetic.h"
 #include "Families.h"

@@ -107,7 +107,8 @@ static void addSpecialization(ModulePassManager &Passes,
   // nothing changes rounding, so every level gives the same bits.
   addRounding(Passes);
   Passes.addPass(FastPathsPass(Options.FastPaths));
-  addFunctionPasses(Passes, UnrollForLatencyPass(), FoldPowersOfTwoPass());
+  addFunctionPasses(Passes, MergeConditionsPass(), UnrollForLatencyPass(),
+                    FoldPowersOfTwoPass());
 }
 
 /// Trades LLVM's canonical forms for those that are cheap on a GPU. No
@@ -119,7 +120,7 @@ static void addTuning(ModulePassManager &Passes, const PipelineOptions &) {
                     WidenArithmeticPass(), ShareReciprocalsPass());
   Passes.addPass(ResolveSpacesPass());
   addFunctionPasses(Passes, SplitGEPPass(), EarlyCSEPass(), licm(),
-                    ReadSizesFirstPass());
+                    KeepStridedIndicesPass(), ReadSizesFirstPass());
 }
 
 //===----------------------------------------------------------------------===//

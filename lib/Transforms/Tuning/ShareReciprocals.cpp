@@ -1,15 +1,14 @@
 //===- ShareReciprocals.cpp - Divide many times for the price of once -----===//
 
 #include "cudaclang/Transforms/Tuning/ShareReciprocals.h"
+#include "LaunchStride.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 
 using namespace llvm;
@@ -61,25 +60,11 @@ Instruction *Planner::earliestUsefulPlace(BinaryOperator *Division) const {
   return Place;
 }
 
-static bool isLaunchWidth(const SCEV *S) {
-  const auto *Leaf = dyn_cast<SCEVUnknown>(S);
-  const auto *Call = Leaf ? dyn_cast<IntrinsicInst>(Leaf->getValue()) : nullptr;
-  return Call && is_contained({Intrinsic::nvvm_read_ptx_sreg_ntid_x,
-                               Intrinsic::nvvm_read_ptx_sreg_nctaid_x},
-                              Call->getIntrinsicID());
-}
-
 uint64_t Planner::expectedTrips(const Loop &L) const {
   constexpr uint64_t Usual = 8;
-  // A loop that strides by the size of the block or grid often runs once.
-  for (PHINode &Phi : L.getHeader()->phis())
-    for (Value *Next : Phi.incoming_values())
-      if (!L.isLoopInvariant(Next) && Evolution.isSCEVable(Phi.getType()))
-        if (const auto *Step =
-                dyn_cast<SCEVAddRecExpr>(Evolution.getSCEV(Next));
-            Step &&
-            SCEVExprContains(Step->getStepRecurrence(Evolution), isLaunchWidth))
-          return 1;
+  for (PHINode &Counter : L.getHeader()->phis())
+    if (stridesByLaunch(Counter, Evolution))
+      return 1;
   uint64_t Most = Evolution.getSmallConstantMaxTripCount(&L);
   return Most ? std::min(Most, Usual) : Usual;
 }

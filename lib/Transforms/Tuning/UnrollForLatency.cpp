@@ -14,7 +14,9 @@ static constexpr uint64_t FullBudget = 400, PartialBudget = 160,
                           RuntimeBudget = 192;
 static constexpr unsigned MostCopies = 32, RuntimeCopies = 4;
 /// A body this small is unrolled in two steps.
-static constexpr uint64_t TinyBody = 5;
+static constexpr uint64_t TinyBody = 7;
+/// Loads seldom pass stores, so a body with one gains little beyond this size.
+static constexpr uint64_t SmallBody = 16;
 
 /// At a fixed address, a word of constant memory is an operand, not a load.
 static constexpr uint64_t ConstantsBudget = 4096;
@@ -23,14 +25,18 @@ static bool isInConstantMemory(const Value *Object) {
   return spaceOf(Object) == ConstantSpace;
 }
 
-static bool isConvergent(const Loop &L) {
-  return any_of(L.blocks(), [](const BasicBlock *Block) {
-    return any_of(*Block, [](const Instruction &I) {
-      const auto *Call = dyn_cast<CallBase>(&I);
-      return Call && Call->isConvergent();
-    });
+static bool contains(const Loop &L, bool (*IsWanted)(const Instruction &)) {
+  return any_of(L.blocks(), [&](const BasicBlock *Block) {
+    return any_of(*Block, IsWanted);
   });
 }
+
+static bool isConvergent(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call && Call->isConvergent();
+}
+
+static bool isStore(const Instruction &I) { return I.mayWriteToMemory(); }
 
 /// The number of iterations to put in one trip; 1 to leave the loop alone.
 static unsigned chooseCount(const Loop &L, const Unroller &U) {
@@ -53,9 +59,11 @@ static unsigned chooseCount(const Loop &L, const Unroller &U) {
 
   unsigned Most = U.Evolution.getSmallConstantMaxTripCount(&L);
   auto Allows = [&](unsigned Count) { return !Most || Most >= 2 * Count; };
-  if (!Allows(RuntimeCopies) || isConvergent(L) ||
+  if (!Allows(RuntimeCopies) || contains(L, isConvergent) ||
       RuntimeCopies * *Size > RuntimeBudget)
     return 1;
+  if (*Size > SmallBody && contains(L, isStore))
+    return 2;
   constexpr unsigned TwoSteps = RuntimeCopies * RuntimeCopies;
   return *Size <= TinyBody && Allows(TwoSteps) ? TwoSteps : RuntimeCopies;
 }

@@ -1,5 +1,4 @@
-//===- WidenArithmetic.cpp - Compute on bytes and halves in whole registers
-//===//
+//===- WidenArithmetic.cpp - Narrow arithmetic in whole registers ---------===//
 
 #include "cudaclang/Transforms/Tuning/WidenArithmetic.h"
 #include "llvm/ADT/PostOrderIterator.h"

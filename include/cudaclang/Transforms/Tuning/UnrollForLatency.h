@@ -5,8 +5,9 @@
 // Before:   an innermost loop.
 // After:    no loop, if its trip count is constant and the result is modest;
 //           otherwise several iterations in each trip. With a run-time count
-//           that is four, or sixteen and then four for a tiny body: LLVM's
-//           eight leave short loops wholly in the slow remainder.
+//           that is four; sixteen and then four for a tiny body; two for a
+//           larger one that stores. LLVM's eight leave short loops wholly in
+//           the slow remainder.
 // Sound if: always. A loop with a barrier or warp operation gets no remainder.
 // Declines: loops that the user or an earlier pass has decided on, and those
 //           whose trip count takes a division, which often run once.

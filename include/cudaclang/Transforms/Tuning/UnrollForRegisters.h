@@ -21,7 +21,8 @@
 
 namespace cudaclang {
 
-class UnrollForRegistersPass : public llvm::PassInfoMixin<UnrollForRegistersPass> {
+class UnrollForRegistersPass
+    : public llvm::PassInfoMixin<UnrollForRegistersPass> {
 public:
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);

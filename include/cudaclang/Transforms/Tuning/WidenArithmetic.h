@@ -1,4 +1,4 @@
-//===- WidenArithmetic.h - Compute on bytes and halves in whole registers -===//
+//===- WidenArithmetic.h - Narrow arithmetic in whole registers -----------===//
 //
 // Why:      LLVM narrows arithmetic to the bits that are needed, but a GPU has
 //           only 32-bit integer units. ptxas then re-extends the operands of
