@@ -166,8 +166,13 @@ Error Trial::runBoth() {
   if (Plain->Raced && Plain->Interleaved)
     return make_error<SourceFault>(
         failure("kernel '{0}' has a data race", Bound.Kernel->Name));
-  if (Plain->Raced)
+  if (Plain->Raced) {
+    for (const Dispatch &How : Variants)
+      if (How.IsRegrouped)
+        return failure("{0}: the guard lets threads that race be regrouped",
+                       describe(Bound, How));
     Variants.clear();
+  }
   std::vector<Dispatch> Ways = Variants;
   Ways.push_back(Bound.original());
   Dispatch Timed = choice();

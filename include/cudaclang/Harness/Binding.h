@@ -53,6 +53,8 @@ struct Dispatch {
   std::vector<uint32_t> Layout = {};
   /// Whether a launch stub would pick this variant.
   bool IsChosen = false;
+  /// Its guard has found that no threads race.
+  bool IsRegrouped = false;
 
   bool isVariant() const { return !Layout.empty(); }
   /// Like "tile4x4".

@@ -1,8 +1,8 @@
 //===- Generator.h - Random kernels, with launches for them ---------------===//
 //
-// A kernel has defined behaviour and no race when its buffers are disjoint. The
-// launches that overlap them are only proposals: the CPU back end finds those
-// that race, and they are dropped.
+// A kernel has defined behaviour and no race when its buffers and rows are
+// disjoint. The launches that overlap them are only proposals: the CPU back end
+// finds those that race or fault.
 //
 //===----------------------------------------------------------------------===//
 

@@ -79,6 +79,8 @@ Expected<std::vector<Dispatch>> Planner::variants(BoundLaunch &Bound,
         continue;
       Dispatch Way = toDispatch(Plan->Variants[Next.Variant], Reshaped,
                                 Bound.Shape.SharedBytes);
+      Way.IsRegrouped =
+          Found.Independent && (Next.Flags & runtime::Mapping::Regroups);
       auto Same = find_if(Ways, [&](const Dispatch &Other) {
         return Other.Entry == Way.Entry && Other.Layout == Way.Layout &&
                Other.Shape.Grid == Way.Shape.Grid &&

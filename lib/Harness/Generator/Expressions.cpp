@@ -34,12 +34,13 @@ static Index operator-(Index A, Index B) {
           }};
 }
 
-/// \p Factor has one value, which is not negative.
+/// \p Factor has one value.
 static Index operator*(Index A, Index Factor) {
   return {parenthesize(A) + " * " + Factor.Text, [=](const Sizes &Now) {
             Interval Left = A.Bounds(Now);
             int64_t By = Factor.Bounds(Now).Low;
-            return Interval{Left.Low * By, Left.High * By};
+            return By < 0 ? Interval{Left.High * By, Left.Low * By}
+                          : Interval{Left.Low * By, Left.High * By};
           }};
 }
 
@@ -188,6 +189,10 @@ Index Expressions::ownIndex(const Ownership &Owner, bool Earlier) {
     const Counter &Slow = Scope[!Owner.IsTransposed];
     Item = flatten(indexOf(Slow), Fast, Owner.IsPadded);
     Items = Items * sizeOf(Slow);
+  }
+  if (Kernel.HasLayers) {
+    Item = indexOf(Scope[2]) * Items + Item;
+    Items = Items * sizeOf(Q);
   }
   if (Owner.Kind == Ownership::Strided)
     return Item * constant(3) + constant(Choose.between(0, 2));

@@ -32,6 +32,8 @@ enum class Style {
   Touching,
   /// One item of work, which cannot race, and arguments that overlap anyhow.
   Alone,
+  /// Rows that overlap or run backwards, or more threads than items.
+  Careless,
 };
 
 /// Where an array is, in numbers from the start of its buffer.
@@ -65,8 +67,8 @@ private:
   Style Kind;
   Dice &Choose;
   Sizes Now = {};
-  /// Along X and Y.
-  int64_t Block[2] = {1, 1}, Grid[2] = {1, 1};
+  /// Along X, Y and the layers.
+  int64_t Block[3] = {1, 1, 1}, Grid[3] = {1, 1, 1};
   std::array<int64_t, Dimensions> Padding = {};
   std::vector<Placement> Places;
 };
@@ -74,7 +76,12 @@ private:
 } // namespace
 
 void LaunchWriter::chooseBlock() {
-  if (Kernel.CooperatingThreads) {
+  if (Kernel.AssumedBlock && Kind != Style::Careless) {
+    std::fill_n(Block, Kernel.Rank,
+                Kernel.AssumedBlock - (Kind == Style::Ragged));
+  } else if (Kernel.Threads == Mapping::BlockPerRow) {
+    Block[X] = Choose.oneOf({1, 7, 32, 64});
+  } else if (Kernel.CooperatingThreads) {
     Block[X] = 32 * Choose.between(1, Kernel.CooperatingThreads / 32);
   } else if (Kind == Style::Alone && Kernel.Threads != Mapping::Guarded) {
     return;
@@ -107,6 +114,10 @@ void LaunchWriter::completeSizes() {
     Pitch = std::max<int64_t>(Count, 1) + Extra;
     if (Extra == 4)
       Pitch = alignTo(Pitch, 16);
+    else if (Extra == -3)
+      Pitch = Kernel.IsSigned ? -Count : 0;
+    else if (Extra < 0)
+      Pitch = std::max<int64_t>(Pitch, 0);
   }
 }
 
@@ -119,7 +130,7 @@ bool LaunchWriter::isTooLarge() const {
       return true;
   }
   return any_of(seq<unsigned>(Kernel.Arrays.size()), [&](unsigned Number) {
-    return reach(Number).End > MaxElements;
+    return reach(Number).End - reach(Number).Begin > MaxElements;
   });
 }
 
@@ -132,6 +143,8 @@ void LaunchWriter::chooseSizes() {
                 ? Choose.between(1, 300)
                 : Choose.oneOf({0, 1, 2, 3, 4, 5, 15, 17, 31, 33, 63, 65, 129});
     Extra = IsRound ? Choose.oneOf({0, 4}) : Choose.between(0, 4);
+    if (Kind == Style::Careless && Choose.percent(60))
+      Extra = Choose.between(-4, -1);
   }
   if (Kernel.Rank == 1 && (Kind == Style::Large || Choose.percent(20)))
     Now.Count[X] *= 8;
@@ -154,7 +167,9 @@ void LaunchWriter::chooseSizes() {
 
 void LaunchWriter::chooseGrid() {
   for (unsigned Axis : seq(Kernel.Rank)) {
-    int64_t Items = Block[Axis];
+    int64_t Items = Kernel.AssumedBlock ? Kernel.AssumedBlock : Block[Axis];
+    if (Kernel.Threads == Mapping::BlockPerRow && Axis == X)
+      continue;
     if (Kernel.Threads == Mapping::Chunked && Axis == X)
       Items *= ChunkItems;
     Grid[Axis] = divideCeil(std::max<int64_t>(Now.Count[Axis], 1), Items);
@@ -163,6 +178,13 @@ void LaunchWriter::chooseGrid() {
     // Too many blocks, and too few, are launches like any other.
     else if (Kernel.Threads != Mapping::Exact && Choose.percent(15))
       Grid[Axis] = std::max<int64_t>(Grid[Axis] + Choose.oneOf({-1, 1, 2}), 1);
+  }
+  if (Kernel.HasLayers) {
+    Block[2] = Choose.oneOf({1, 1, 2});
+    Grid[2] = divideCeil(std::max<int64_t>(Now.Count[Q], 1), Block[2]);
+  } else if (Kind == Style::Careless && !Kernel.CooperatingThreads &&
+             Choose.percent(30)) {
+    (Choose.percent(50) ? Grid : Block)[Kernel.Rank] = 2;
   }
 }
 
@@ -288,15 +310,16 @@ GeneratedLaunch LaunchWriter::write(StringRef Name) {
   }
 
   GeneratedLaunch Result;
-  Result.Overlaps = Kind > Style::Misaligned && overlapTwo();
-  auto Pair = [&](const int64_t *Extents) {
-    return formatv("[{0}, {1}]", Extents[Kernel.IsTransposed],
-                   Extents[!Kernel.IsTransposed])
+  Result.Overlaps =
+      Kind == Style::Careless || (Kind > Style::Misaligned && overlapTwo());
+  auto Triple = [&](const int64_t *Extents) {
+    return formatv("[{0}, {1}, {2}]", Extents[Kernel.IsTransposed],
+                   Extents[!Kernel.IsTransposed], Extents[2])
         .str();
   };
   Result.Text = cat(
       {"{name: ", Kernel.Name, "-", Name.str(), ", kernel: '", Kernel.Name,
-       "::kernel', grid: ", Pair(Grid), ", block: ", Pair(Block),
+       "::kernel', grid: ", Triple(Grid), ", block: ", Triple(Block),
        ", shared: ", utostr(Kernel.CooperatingThreads * sizeof(double)),
        ", buffers: ", buffers(), ", args: ", arguments(), constants(), "}"});
   return Result;
@@ -305,10 +328,11 @@ GeneratedLaunch LaunchWriter::write(StringRef Name) {
 std::vector<GeneratedLaunch> generator::planLaunches(const KernelPlan &Kernel,
                                                      Dice &Choose) {
   static constexpr std::pair<Style, StringLiteral> Styles[] = {
-      {Style::Round, "round"}, {Style::Ragged, "ragged"},
-      {Style::Large, "large"}, {Style::Misaligned, "misaligned"},
-      {Style::Same, "same"},   {Style::Touching, "touching"},
-      {Style::Alone, "alone"}, {Style::Alone, "alone-too"}};
+      {Style::Round, "round"},      {Style::Ragged, "ragged"},
+      {Style::Large, "large"},      {Style::Misaligned, "misaligned"},
+      {Style::Same, "same"},        {Style::Touching, "touching"},
+      {Style::Alone, "alone"},      {Style::Alone, "alone-too"},
+      {Style::Careless, "careless"}};
   std::vector<GeneratedLaunch> Launches;
   for (auto [Kind, Name] : Styles)
     Launches.push_back(LaunchWriter(Kernel, Kind, Choose).write(Name));

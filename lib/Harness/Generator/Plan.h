@@ -80,6 +80,8 @@ enum class Mapping {
   GridStride,
   /// Each thread takes a few neighbouring items.
   Chunked,
+  /// A block for each Y, whose threads stride along X.
+  BlockPerRow,
 };
 
 constexpr int64_t ChunkItems = 4;
@@ -92,6 +94,10 @@ struct KernelPlan {
   unsigned Rank = 1;
   /// Whether threadIdx.x runs along Y.
   bool IsTransposed = false;
+  /// Whether, with a rank of 2, threads also cover Q along z.
+  bool HasLayers = false;
+  /// The size of a block along each axis, if the source spells it as a number.
+  int64_t AssumedBlock = 0;
   Mapping Threads = Mapping::Guarded;
   /// Blocks have whole warps and at most this many threads, if not zero.
   unsigned CooperatingThreads = 0;
