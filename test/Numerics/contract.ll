@@ -36,3 +36,47 @@ define float @forbidden(float %a, float %b, float %c) {
   %s = fadd contract float %p, %c
   ret float %s
 }
+
+; A product that is needed anyway stays, as under nvcc.
+; CHECK-LABEL: @stored(
+; CHECK-NOT:   @llvm.fma
+define float @stored(float %a, float %b, float %c, ptr %out) {
+  %p = fmul contract float %a, %b
+  store float %p, ptr %out
+  %s = fadd contract float %p, %c
+  ret float %s
+}
+
+; CHECK-LABEL: @other_block(
+; CHECK-NOT:   @llvm.fma
+define float @other_block(float %a, float %b, float %c) {
+  %p = fmul contract float %a, %b
+  br label %next
+next:
+  %s = fadd contract float %p, %c
+  ret float %s
+}
+
+; The difference takes the product with fewer uses, so %p cannot vanish.
+; CHECK-LABEL: @contested(
+; CHECK:       %s = call float @llvm.fma.f32(float {{%.*}}, float %d, float %p)
+; CHECK-NEXT:  %t = fsub float %p, %s
+define float @contested(float %a, float %b, float %c, float %d) {
+  %p = fmul contract float %a, %b
+  %q = fmul contract float %c, %d
+  %s = fsub contract float %p, %q
+  %t = fsub contract float %p, %s
+  ret float %t
+}
+
+; CHECK-LABEL: @butterfly(
+; CHECK:       %s = call float @llvm.fma.f32(float %a, float %b, float %q)
+; CHECK:       %t = call float @llvm.fma.f32(float %a, float %b,
+define float @butterfly(float %a, float %b, float %c, float %d) {
+  %p = fmul contract float %a, %b
+  %q = fmul contract float %c, %d
+  %s = fadd contract float %p, %q
+  %t = fsub contract float %p, %q
+  %r = fdiv float %s, %t
+  ret float %r
+}

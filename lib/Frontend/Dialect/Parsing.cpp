@@ -22,7 +22,7 @@ using cudaclang::Side;
 
 namespace {
 
-/// Hides from Clang that the function it is reading might run on this side.
+/// Hides from Clang the side that the function it is reading does not run on.
 /// The parser's function is at the bottom of a stack of instantiations.
 class Withdrawals : public TemplateInstantiationCallback {
 public:
@@ -62,6 +62,9 @@ private:
     if (Where == Space::Caller)
       return Which == Side::Device && F.getTemplateSpecializationKind() ==
                                           TSK_ExplicitInstantiationDefinition;
+    // Its faults are reported at once anyway; let the messages name it rightly.
+    if (Where == Space::Device && !F.isInlined() && !F.isTemplateInstantiation())
+      return true;
     return !runsOn(Where, Which);
   }
 
@@ -73,9 +76,10 @@ private:
     Removed.clear();
     if (!(Hidden = Stack.back()))
       return;
+    attr::Kind Unwritten =
+        spaceOf(*Hidden) == Space::Device ? attr::CUDAHost : attr::CUDADevice;
     llvm::erase_if(Hidden->getAttrs(), [&](Attr *A) {
-      if (Which == Side::Device ? !isa<CUDADeviceAttr>(A)
-                                : !isa<CUDAHostAttr>(A))
+      if (A->getKind() != Unwritten)
         return false;
       Removed.push_back(A);
       return true;
@@ -230,6 +234,9 @@ void ParsingConsumer::HandleTranslationUnit(ASTContext &Context) {
         continue;
       SmallString<128> Text(mark::Error);
       Diagnostic.EmitToString(S->Diags, Text);
+      if (size_t At = Text.find("__host__ __device__");
+          At != StringRef::npos && spaceOf(*F) == Space::Device)
+        Text.erase(Text.begin() + At, Text.begin() + At + strlen("__host__ "));
       FunctionDecl *Definition = F->getDefinition();
       (Definition ? Definition : F)
           ->addAttr(

@@ -6,8 +6,9 @@
 inline int failures;
 
 #define EXPECT(...)                                                            \
-  ((__VA_ARGS__) ? 0                                                           \
-                 : (++failures, printf("line %d: %s\n", __LINE__, #__VA_ARGS__)))
+  ((__VA_ARGS__)                                                               \
+       ? 0                                                                     \
+       : (++failures, printf("line %d: %s\n", __LINE__, #__VA_ARGS__)))
 
 /// Zeroed memory that both sides can use.
 template <class T> T *shared_array(size_t count) {

@@ -10,7 +10,8 @@ __global__ void __cluster_dims__(2) neighbours(int *out) {
   __shared__ int mine;
   cg::cluster_group cluster = cg::this_cluster();
   auto tile = cg::tiled_partition<32>(cg::this_thread_block());
-  mine = cg::reduce(tile, int(blockIdx.x + tile.thread_rank()), cg::plus<int>());
+  mine =
+      cg::reduce(tile, int(blockIdx.x + tile.thread_rank()), cg::plus<int>());
   cluster.sync();
   out[blockIdx.x] = *cluster.map_shared_rank(&mine, cluster.block_rank() ^ 1) +
                     tile.shfl_down(0.5, 1) * cluster.dim_blocks().x;

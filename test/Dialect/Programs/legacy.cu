@@ -1,4 +1,5 @@
 // A program from an old tutorial.
+// FLAGS: --legacy-cuda
 #include "check.h"
 #include <cutil.h>
 

@@ -1,4 +1,5 @@
 // Thrust with extended lambdas, CUB and libcu++.
+// FLAGS: --extended-lambda
 #include "check.h"
 #include <cub/block/block_scan.cuh>
 #include <cuda/atomic>

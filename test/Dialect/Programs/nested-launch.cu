@@ -1,4 +1,5 @@
 // Dynamic parallelism, virtual functions, the device heap and printf.
+// FLAGS: -rdc=true
 #include "check.h"
 
 struct Shape {

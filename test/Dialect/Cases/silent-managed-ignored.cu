@@ -1,0 +1,14 @@
+// __device__ __managed__ data marked .managed in the PTX; the program exits with 0.
+//
+// RUN: %object 2>&1 | count 0
+// RUN: %ptx | FileCheck %s
+// CHECK: .attribute(.managed)
+
+__device__ __managed__ int counter;
+__global__ void k() { counter++; }
+int main() {
+  counter = 1;
+  k<<<1, 1>>>();
+  cudaDeviceSynchronize();
+  return counter != 2;
+}

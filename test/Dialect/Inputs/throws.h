@@ -1,0 +1,2 @@
+inline __device__ void throws_in_header() { throw 1; }
+inline __device__ void throws_unused() { throw 2; }
