@@ -1,9 +1,11 @@
 target_sources(cudaclangFrontend PRIVATE
+  ArgumentOrder.cpp
   Assembly.cpp
   Atomics.cpp
   Builtins.cpp
   Dialect.cpp
   ExecutionSpace.cpp
+  Launches.cpp
   Lowering.cpp
   Math.cpp
   OneSide.cpp

@@ -127,9 +127,6 @@ void dialect::adjustInvocation(const FrontendOptions &Options, Side Which,
   }
 }
 
-void dialect::attachToPreprocessor(const FrontendOptions &, Side,
-                                   clang::CompilerInstance &) {}
-
 void dialect::addConsumers(
     const FrontendOptions &, Side Which, clang::CompilerInstance &,
     std::vector<std::unique_ptr<clang::ASTConsumer>> &Consumers) {
@@ -216,6 +213,7 @@ void dialect::finishModule(const FrontendOptions &Options, Side Which,
   if (Which == Side::Device) {
     applyAnnotations(Generator);
     simplifyAssembly(M);
+    lowerLaunches(M);
     lowerBuiltins(M, Options);
     adjustArithmetic(M, Options.Math);
   } else {

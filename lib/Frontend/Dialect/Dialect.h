@@ -21,10 +21,6 @@ void addArguments(const FrontendOptions &Options, Side Which,
 void adjustInvocation(const FrontendOptions &Options, Side Which,
                       clang::CompilerInvocation &Invocation);
 
-/// Hooks into a compiler whose preprocessor has read nothing yet.
-void attachToPreprocessor(const FrontendOptions &Options, Side Which,
-                          clang::CompilerInstance &Compiler);
-
 /// Appends consumers that see each declaration before code is made from it.
 void addConsumers(const FrontendOptions &Options, Side Which,
                   clang::CompilerInstance &Compiler,

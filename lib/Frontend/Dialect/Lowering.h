@@ -41,6 +41,9 @@ inline constexpr llvm::StringLiteral TextConstraint = "lc";
 /// Pastes in "C" operands, and turns the PTX that LLVM can express into IR.
 void simplifyAssembly(llvm::Module &M);
 
+/// Makes each launch in device code use the calls that nvcc's does.
+void lowerLaunches(llvm::Module &M);
+
 /// Gives threadIdx, its kin and `extern __shared__` arrays their meaning.
 void lowerVariables(llvm::Module &M, Side Which, bool Relocatable);
 

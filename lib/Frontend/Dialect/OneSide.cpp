@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ArgumentOrder.h"
 #include "Dialect.h"
 #include "ExecutionSpace.h"
 #include "clang/AST/ASTContext.h"
@@ -123,6 +124,9 @@ void OneSideConsumer::settleFunction(FunctionDecl &F) {
       for (Decl *Local : F.decls())
         if (auto *Variable = dyn_cast<VarDecl>(Local))
           settleVariable(*Variable);
+    if (Which == Side::Host && (!F.isConstexpr() || isLambdaCallOperator(&F)) &&
+        !Context->getSourceManager().isInSystemHeader(F.getLocation()))
+      reverseArguments(F);
     return;
   }
   // Constant expressions may still need the body.

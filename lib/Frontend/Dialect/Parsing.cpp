@@ -63,7 +63,8 @@ private:
       return Which == Side::Device && F.getTemplateSpecializationKind() ==
                                           TSK_ExplicitInstantiationDefinition;
     // Its faults are reported at once anyway; let the messages name it rightly.
-    if (Where == Space::Device && !F.isInlined() && !F.isTemplateInstantiation())
+    if (Where == Space::Device && !F.isInlined() &&
+        !F.isTemplateInstantiation())
       return true;
     return !runsOn(Where, Which);
   }

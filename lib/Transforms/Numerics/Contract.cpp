@@ -11,6 +11,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -100,6 +101,32 @@ static void fuseAdditions(BasicBlock &Block) {
     }
 }
 
+/// To ptxas, an approximate quotient is a product with a reciprocal.
+static void exposeQuotients(BasicBlock &Block) {
+  if (!Block.getParent()
+           ->getDenormalMode(APFloat::IEEEsingle())
+           .outputsAreZero())
+    return;
+  for (Instruction &I : make_early_inc_range(Block)) {
+    Value *A, *B;
+    bool Approximate = match(&I, m_Intrinsic<Intrinsic::nvvm_div_approx_ftz_f>(
+                                     m_Value(A), m_Value(B))) ||
+                       (match(&I, m_FDiv(m_Value(A), m_Value(B))) &&
+                        I.hasApproxFunc() && I.getType()->isFloatTy());
+    if (!Approximate || match(A, m_FPOne()) || none_of(I.users(), isSum))
+      continue;
+    IRBuilder<> Builder(&I);
+    FastMathFlags Flags;
+    Flags.setAllowContract();
+    Value *Reciprocal =
+        isa<ConstantFP>(B)
+            ? Builder.CreateFDiv(ConstantFP::get(I.getType(), 1), B)
+            : Builder.CreateIntrinsic(Intrinsic::nvvm_rcp_approx_ftz_f, B);
+    I.replaceAllUsesWith(Builder.CreateFMulFMF(A, Reciprocal, Flags));
+    I.eraseFromParent();
+  }
+}
+
 /// Counts the sums in its block that \p V is a term of. Zero if it has another
 /// use.
 static unsigned countSums(const Instruction &V) {
@@ -158,6 +185,7 @@ PreservedAnalyses ContractPass::run(Function &F, FunctionAnalysisManager &) {
   bool Changed = false;
   for (BasicBlock &Block : F) {
     fuseAdditions(Block);
+    exposeQuotients(Block);
     fuseRemainder(Block);
   }
   for (Instruction &I : instructions(F)) {

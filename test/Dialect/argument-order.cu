@@ -1,0 +1,47 @@
+// The host evaluates arguments in g++'s order, so random data is the same.
+//
+// RUN: %program && %t | FileCheck %s
+// RUN: %program -O2 && %t | FileCheck %s
+
+#include <cstdio>
+#include <string>
+
+static int counter;
+static int next() { return ++counter; }
+
+struct Pair {
+  int first, second;
+  Pair(int first, int second) : first(first), second(second) {}
+  Pair(const Pair &) = delete;
+  ~Pair() {}
+  int &choose(const int &, const std::string &) { return first; }
+  void show() const { printf("%d %d\n", first, second); }
+};
+
+template <class T> Pair make() { return Pair(next(), T(next())); }
+
+int main() {
+  // CHECK: 2 1
+  int2 made = make_int2(next(), next());
+  printf("%d %d\n", made.x, made.y);
+  // CHECK-NEXT: 4 3
+  printf("%d %d\n", next(), next());
+  // CHECK-NEXT: 6 5
+  make<long>().show();
+  // Braces have an order.
+  // CHECK-NEXT: 7 8
+  Pair{next(), next()}.show();
+  // CHECK-NEXT: 10 9
+  Pair *held = new Pair(next(), next());
+  [&] { held->show(); }();
+  // CHECK-NEXT: 0 9
+  held->choose(next(), std::to_string(next())) = 0;
+  held->show();
+  // CHECK-NEXT: 14 13
+  static const Pair &kept = Pair(next(), next());
+  kept.show();
+  // CHECK-NEXT: 16 15
+  Pair local(next(), next());
+  counter ? local.show() : (void)printf("%d %d\n", next(), next());
+  delete held;
+}
