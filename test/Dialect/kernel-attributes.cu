@@ -37,3 +37,16 @@ __global__ void __maxnreg__(N * 16) __cluster_dims__(N, N) dependent(int *out) {
   *out = *(volatile int *)&cells[threadIdx.x].value;
 }
 template __global__ void dependent<2>(int *);
+
+// Only __constant__ asks for constant memory.
+// CHECK-LABEL: .entry tables(
+// CHECK:       ld.const
+// CHECK-NOT:   ld.const
+__constant__ int asked[] = {1, 2, 3};
+__device__ const int plain[] = {4, 5, 9};
+extern "C" __global__ void tables(int *out, int i) {
+  static const int local[] = {7, 8, 3};
+  out[0] = asked[i];
+  __syncthreads();
+  out[1] = plain[i] + local[i];
+}

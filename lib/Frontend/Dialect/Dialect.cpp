@@ -12,6 +12,7 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -174,11 +175,15 @@ static void applyAnnotations(clang::CodeGenerator &Generator) {
   for (GlobalVariable &Variable : M.globals()) {
     const auto *D = dyn_cast_or_null<clang::VarDecl>(
         Generator.GetDeclForMangledName(Variable.getName()));
-    if (!D)
-      continue;
+    const auto *Space = D ? D->getAttr<clang::CUDAConstantAttr>() : nullptr;
+    // Clang puts whatever is const in constant memory, which is small, and slow
+    // when threads read different places. nvcc does so only when asked.
+    if (Variable.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_CONST &&
+        (!Space || Space->isImplicit()))
+      Variable.setSection(".global");
     // The host cannot set a constant that is on the device only by being used.
-    const auto *Space = D->getAttr<clang::CUDAConstantAttr>();
-    if (D->isConstexpr() || (Space && Space->isImplicit()))
+    if (D && (D->isConstexpr() || (Space && Space->isImplicit() &&
+                                   !D->hasAttr<clang::CUDADeviceAttr>())))
       Variable.setExternallyInitialized(false);
   }
   for (GlobalVariable *Variable : managedVariables(Generator))

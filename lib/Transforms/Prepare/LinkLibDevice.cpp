@@ -3,7 +3,7 @@
 #include "cudaclang/Transforms/Prepare/LinkLibDevice.h"
 #include "LowerMath.h"
 #include "cudaclang/Support/Toolkit.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Constants.h"
@@ -92,14 +92,15 @@ PreservedAnalyses LinkLibDevicePass::run(Module &M, ModuleAnalysisManager &) {
   }
   (*Library)->setTargetTriple(M.getTargetTriple());
   (*Library)->setDataLayout(M.getDataLayout());
+  SmallPtrSet<const Function *, 32> Own;
+  for (const Function &F : M)
+    if (!F.isDeclaration())
+      Own.insert(&F);
   // The linker reports its own errors to the context.
-  Linker::linkModules(M, std::move(*Library), Linker::LinkOnlyNeeded,
-                      [&](Module &Linked, const StringSet<> &Names) {
-                        for (StringRef Name : Names.keys())
-                          if (Function *F = Linked.getFunction(Name);
-                              F && !F->isDeclaration())
-                            adopt(*F, Options);
-                      });
+  Linker::linkModules(M, std::move(*Library), Linker::LinkOnlyNeeded);
+  for (Function &F : M)
+    if (!F.isDeclaration() && !Own.contains(&F))
+      adopt(F, Options);
   reflectPrecision(M, "__CUDA_PREC_SQRT", "nvvm-reflect-prec-sqrt");
   reflectPrecision(M, "__CUDA_PREC_DIV", "nvvm-reflect-prec-div");
   return PreservedAnalyses::none();
