@@ -30,9 +30,11 @@ static bool mayWaitForOtherBlocks(const Instruction &I) {
   case SyncKind::Volatile:
     return !isa<LoadInst, StoreInst>(I) ||
            memoryOf(getLoadStorePointerOperand(&I)) != Memory::Private;
+  case SyncKind::Call:
+    return !is_contained({"vprintf", "__assertfail"},
+                         cast<CallBase>(I).getCalledOperand()->getName());
   case SyncKind::Fence:
   case SyncKind::Assembly:
-  case SyncKind::Call:
     return true;
   }
   llvm_unreachable("every kind is handled");

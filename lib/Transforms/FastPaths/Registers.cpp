@@ -15,11 +15,25 @@ static constexpr unsigned RegistersPerBlock = 65536, MaxThreads = 1024,
 
 unsigned cudaclang::estimateRegisters(const Function &F) {
   LaunchValues Launch;
+  // Addresses that differ only in their constant offsets share registers.
+  SmallPtrSet<const Value *, 16> Folded;
+  DenseSet<std::pair<const Value *, const Value *>> Indexed;
+  for (const Instruction &I : instructions(F))
+    if (const auto *GEP = dyn_cast<GetElementPtrInst>(&I);
+        GEP &&
+        (GEP->hasAllConstantIndices() ||
+         (GEP->getNumIndices() == 1 &&
+          !Indexed
+               .insert(
+                   {GEP->getPointerOperand()->stripInBoundsConstantOffsets(),
+                    GEP->getOperand(1)})
+               .second)))
+      Folded.insert(GEP);
   auto Weight = [&](const Value *V) -> unsigned {
     // Uniform values live in the constant bank or in registers of their own.
     if (!isa<Instruction>(V) || !V->getType()->isSized() ||
         V->getType()->isIntegerTy(1) || isa<AllocaInst>(V) ||
-        Launch.isUniform(V))
+        Folded.contains(V) || Launch.isUniform(V))
       return 0;
     return divideCeil(F.getDataLayout().getTypeStoreSize(V->getType()), 4);
   };

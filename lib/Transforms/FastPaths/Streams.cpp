@@ -3,7 +3,7 @@
 #include "Streams.h"
 #include "cudaclang/Analysis/Synchronization.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace cudaclang;
@@ -114,7 +114,7 @@ Expected<LoopStreams> LoopStreams::analyze(Loop &L, Bounds &Limits,
     for (Instruction &I : *Block) {
       if (SyncKind Kind = classifySync(I); Kind != SyncKind::None)
         return createStringError("it contains " + describe(Kind));
-      if (hasHiddenAccess(I) || !isGuaranteedToTransferExecutionToSuccessor(&I))
+      if (hasHiddenAccess(I) || (isa<IntrinsicInst>(I) && !I.willReturn()))
         return createStringError("it contains a call that accesses memory");
       if (isGlobalAccess(I))
         UsesUnknown |=

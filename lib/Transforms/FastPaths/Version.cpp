@@ -192,6 +192,9 @@ bool cudaclang::addFastPaths(Function &Kernel, const FastPathOptions &Options,
   BatchBudget Budget = budgetInKernel(
       Limit, Used, Spend, Options.Spills.contains(Kernel.getName()));
   Budget.TakesSmallGains = Separated || !HasVariants;
+  bool Crowded =
+      Separated &&
+      !hasRoomForFastPath(estimateRegisters(Fast.function()), Limit * 5 / 8);
   BatchForecast Forecast{Top.Forecast};
   unsigned Batched = batchLoops(Fast, Budget, Explain, &Forecast);
   if (Batched)
@@ -200,6 +203,7 @@ bool cudaclang::addFastPaths(Function &Kernel, const FastPathOptions &Options,
     return false;
 
   Top.install(Kernel, Fast);
-  enforceRegisterLimit(Kernel, Options.MaxRegisters, Spend && Batched);
+  enforceRegisterLimit(Kernel, Options.MaxRegisters,
+                       (Spend && Batched) || Crowded);
   return true;
 }

@@ -2,6 +2,7 @@
 
 #include "Reshape.h"
 #include "../FastPaths/Accumulators.h"
+#include "../FastPaths/Registers.h"
 #include "../FastPaths/Separation.h"
 #include "../FastPaths/Specialize.h"
 #include "Interior.h"
@@ -49,6 +50,7 @@ public:
 private:
   Error arrangeThreads(Ambition &Goal);
   Error guardMemory(Ambition Goal);
+  Error checkGathers(const KernelFootprints &Footprints, BatchAAResults &AA);
   Error proveIndependent(const KernelFootprints &Footprints, Bounds &Limits,
                          BatchAAResults &AA);
   Value *emitTrips();
@@ -121,6 +123,49 @@ Error Reshaper::arrangeThreads(Ambition &Goal) {
   return Error::success();
 }
 
+Error Reshaper::checkGathers(const KernelFootprints &Footprints,
+                             BatchAAResults &AA) {
+  AllBounded = true;
+  for (const Array &A : Footprints.Arrays)
+    for (const Access &Gather : Footprints.Unbounded) {
+      if (all_of(A.Accesses, [&](const Access &One) {
+            return !One.IsWrite || areKnownApart(One, Gather, AA);
+          }))
+        continue;
+      // Between threads, a conflict would have been a race all along. Between
+      // iterations, or within one array, it may well be meant.
+      AllBounded = false;
+      if (Space->Sequential || !Gather.Where ||
+          Gather.Where->Base == A.Reach.Base)
+        return createStringError("a load that its arguments do not bound may "
+                                 "read what another thread stores");
+    }
+  return Error::success();
+}
+
+/// Joins the accesses that cover one run of bytes, like the fields of a struct.
+static SmallVector<Access> joinAdjacent(ArrayRef<Access> Accesses) {
+  SmallVector<Access> Runs;
+  for (const Access &One : Accesses) {
+    auto Gap = [&](const Access &Run) {
+      return (One.Where->Offset.Value - Run.Where->Offset.Value).asConstant();
+    };
+    Access *Run = find_if(Runs, [&](const Access &Run) {
+      return Run.IsWrite == One.IsWrite &&
+             Run.Inst->getParent() == One.Inst->getParent() && Gap(Run) >= 0 &&
+             Gap(Run) <= Run.Size;
+    });
+    if (Run == Runs.end()) {
+      Runs.push_back(One);
+      continue;
+    }
+    Run->Size = std::max(Run->Size, *Gap(*Run) + One.Size);
+    Run->Where->Offset =
+        Run->Where->Offset.derive(Run->Where->Offset.Value, One.Where->Offset);
+  }
+  return Runs;
+}
+
 Error Reshaper::proveIndependent(const KernelFootprints &Footprints,
                                  Bounds &Limits, BatchAAResults &AA) {
   constexpr size_t MaxPairs = 96;
@@ -131,27 +176,18 @@ Error Reshaper::proveIndependent(const KernelFootprints &Footprints,
   SmallVector<Coordinate> Identity;
   for (unsigned Axis = 0; Axis < Space->NumUsed; ++Axis)
     Identity.push_back({Coordinate::GlobalIndex, Axis});
+  if (Error E = checkGathers(Footprints, AA))
+    return E;
 
-  AllBounded = true;
   Conditions Needed;
   SmallVector<std::pair<Footprint, Footprint>, 0> Disjoint;
   size_t Pairs = 0;
-  for (const Array &A : Footprints.Arrays)
-    for (const Access &Store :
-         make_filter_range(A.Accesses, std::mem_fn(&Access::IsWrite))) {
-      for (const Access &Gather : Footprints.Unbounded) {
-        if (areKnownApart(Store, Gather, AA))
-          continue;
-        // Between threads, a conflict would have been a race all along. Between
-        // iterations, or within one array, it may well be meant.
-        AllBounded = false;
-        if (Space->Sequential || !Gather.Where ||
-            Gather.Where->Base == A.Reach.Base)
-          return createStringError("a load that its arguments do not bound may "
-                                   "read what another thread stores");
-      }
-      for (const Access &Other : A.Accesses) {
-        if (Other.IsWrite && &Other < &Store)
+  for (const Array &A : Footprints.Arrays) {
+    std::string Name = "'" + sourceName(A.Reach.Base) + "'";
+    SmallVector<Access> Runs = joinAdjacent(A.Accesses);
+    for (const Access &Store : Runs)
+      for (const Access &Other : Runs) {
+        if (!Store.IsWrite || (Other.IsWrite && &Other < &Store))
           continue;
         if (++Pairs > MaxPairs)
           return createStringError(
@@ -159,20 +195,20 @@ Error Reshaper::proveIndependent(const KernelFootprints &Footprints,
         if (meetOnlyWithinThread(Store, Other, Identity, Limits, Needed))
           continue;
         if (&Other == &Store)
-          return createStringError("two threads may store to one address of '" +
-                                   sourceName(A.Reach.Base) + "'");
-        Disjoint.push_back(
-            {*Store.reach(Limits, Needed), *Other.reach(Limits, Needed)});
-        const auto &[First, Second] = Disjoint.back();
+          return createStringError("two threads may store to one address of " +
+                                   Name);
+        std::optional<Footprint> First = Store.reach(Limits, Needed),
+                                 Second = Other.reach(Limits, Needed);
         // A check that is bound to fail would keep a humbler variant from being
         // made.
-        if (Algebra.typicalValue(Second.Begin - First.End) < 0 &&
-            Algebra.typicalValue(First.Begin - Second.End) < 0)
+        if (!First || !Second ||
+            (Algebra.typicalValue(Second->Begin - First->End) < 0 &&
+             Algebra.typicalValue(First->Begin - Second->End) < 0))
           return createStringError(
-              "one thread may touch what another stores in '" +
-              sourceName(A.Reach.Base) + "'");
+              "one thread may touch what another stores in " + Name);
+        Disjoint.push_back({*First, *Second});
       }
-    }
+  }
   if (!isAvailableOnHost(Needed, Algebra))
     return createStringError(
         "its indices depend on what only the device knows");
@@ -294,6 +330,11 @@ bool Reshaper::build() {
   General.changed();
   promoteAccumulators(General, Explainer());
   General.simplify();
+  Prepared.Cramped =
+      Prepared.FreedLoops &&
+      !hasRoomForFastPath(std::max(estimateRegisters(Kernel),
+                                   estimateRegisters(General.function())),
+                          RegistersOfLargestBlock);
   Value *Trips = emitTrips();
   GuardBox Live = Space ? findLiveBox(General, Guard) : Guard.everything(),
            Core = Live;

@@ -178,7 +178,8 @@ bool cudaclang::wantsDeepVariant(Function &Kernel,
   return !Analyses.getResult<LoopAnalysis>(Kernel).empty() &&
          !looksLikeLargeGrid(Kernel) &&
          all_of(instructions(Kernel), [](const Instruction &I) {
-           return classifySync(I) == SyncKind::None;
+           return is_contained({SyncKind::None, SyncKind::Call},
+                               classifySync(I));
          });
 }
 
@@ -220,6 +221,19 @@ static Shape tiled(unsigned AlongX, unsigned AlongY, unsigned NumAxes,
   return S;
 }
 
+static Shape untiled(StringRef Name, StringRef Summary,
+                     const IndexSpace *Space) {
+  Shape S = tiled(1, 1, Space ? Space->NumUsed : 1, 0);
+  S.Name = Name;
+  S.Summary = Summary;
+  S.Batches = {/*Registers=*/32, /*MaxDepth=*/16, /*MaxInstructions=*/192};
+  Mapping &M = S.Mappings[0];
+  M.Flags = Space ? uint32_t(Mapping::Regroups) : 0;
+  // As many threads as can have the most registers that there are.
+  M.MostRequested = !Space || Space->Natural ? 256 : 0;
+  return S;
+}
+
 static Shape aligned(Shape S) {
   S.Aligns = true;
   S.Name += "v";
@@ -254,7 +268,10 @@ static SmallVector<Shape, 0> tilesWithoutLoop(const Body &Interior,
   SmallVector<Shape, 0> Shapes;
   Pitches Needed;
   unsigned Wide = All.vectorTile(Needed);
-  while (Wide > 4 && Wide * Work > MaxTileWork / 2)
+  // Even a byte takes a register once it is unpacked.
+  constexpr unsigned MaxNarrowLoads = 48;
+  while (Wide > 4 && (Wide * Work > MaxTileWork / 2 ||
+                      All.distinctLoads(0, Wide) > MaxNarrowLoads))
     Wide /= 2;
   if (Wide > 1 && All.distinctLoads(0, Wide) <= MaxLoads) {
     unsigned Tall =
@@ -376,23 +393,20 @@ void cudaclang::addUntiled(SmallVectorImpl<Shape> &Shapes, const Body &Kernel,
     M.LeastTrips = Rearranged ? 0 : LongLoop;
     Shapes.back().Mappings.push_back(M);
   } else if (Rearranged) {
-    Shape &S = Shapes.emplace_back(tiled(1, 1, Space->NumUsed, 0));
-    S.Name = "regrouped";
-    S.Summary = "one thread for each point";
-    S.Batches = {/*Registers=*/32, /*MaxDepth=*/16, /*MaxInstructions=*/192};
+    Shapes.push_back(untiled("regrouped", "one thread for each point", Space));
   } else if (L) {
-    Shape &S = Shapes.emplace_back(tiled(1, 1, Space ? Space->NumUsed : 1, 0));
-    S.Name = "deep";
-    S.Summary = "for grids too small to fill the device: many loads in flight";
+    Shape &S = Shapes.emplace_back(untiled(
+        "deep", "for grids too small to fill the device: many loads in flight",
+        Space));
     S.Registers = 255;
     S.Batches = {/*Registers=*/144, /*MaxDepth=*/64, /*MaxInstructions=*/448};
     S.Batches.PrefetchedBatches = 2;
     S.NeedsBatches = true;
     Mapping &M = S.Mappings[0];
-    M.Flags = Space ? uint32_t(Mapping::Regroups) : 0;
+
     M.MostLoad = LightLoad;
     M.LeastTrips = LongLoop;
-    M.MostRequested = !Space || Space->Natural ? 256 : 0;
+
     // A multiprocessor serves one scattered lane a cycle, so even a single warp
     // is better spread over several.
     Traffic Inside(Kernel, L->getBlocks());
@@ -407,6 +421,14 @@ void cudaclang::addUntiled(SmallVectorImpl<Shape> &Shapes, const Body &Kernel,
       M.LeastLoad = 16;
     if (Space)
       S.Summary += ", in blocks spread over all multiprocessors";
+  }
+  if (Prepared.Cramped && Prepared.FreedLoops && !Rearranged) {
+    Shape &S = Shapes.emplace_back(untiled(
+        "roomy", "the fast path that its own entry has no registers for",
+        Space));
+    S.Registers = 2 * RegistersOfLargestBlock;
+    S.Mappings[0].MostRequested *= 2;
+    S.Mappings[0].LeastTrips = MinTripsToGuard;
   }
   // A loop that was walked in good order by enough threads is better left so.
   if (Prepared.AddedAxis && !Prepared.SwappedAxes)

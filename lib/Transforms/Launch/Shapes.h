@@ -37,6 +37,8 @@ struct Preparation {
   /// Some loop's loads no longer wait behind its stores.
   bool FreedLoops = false;
   bool KnownTrips = false;
+  /// The kernel's own entry has too few registers to spare for a fast path.
+  bool Cramped = false;
   bool SwappedAxes = false;
   /// A loop became an axis.
   bool AddedAxis = false;
