@@ -155,12 +155,14 @@ static void addInlining(ModulePassManager &Passes) {
 static void addSimplification(ModulePassManager &Passes, PassBuilder &Builder,
                               OptimizationLevel Level) {
   CGSCCPassManager CalleesFirst;
-  CalleesFirst.addPass(ArgumentPromotionPass());
+
   addFunctionPasses(CalleesFirst, LowerConstantIntrinsicsPass(),
                     Builder.buildFunctionSimplificationPipeline(
                         Level, ThinOrFullLTOPhase::None),
                     DropUnnecessaryAssumesPass());
   CalleesFirst.addPass(PostOrderFunctionAttrsPass());
+  // A struct passed by reference would be in local memory.
+  CalleesFirst.addPass(ArgumentPromotionPass(/*MaxElements=*/16));
   Passes.addPass(
       createModuleToPostOrderCGSCCPassAdaptor(std::move(CalleesFirst)));
   Passes.addPass(DeadArgumentEliminationPass());

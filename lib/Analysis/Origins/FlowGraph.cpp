@@ -14,11 +14,11 @@ static constexpr unsigned MaxTargets = 8;
 static constexpr unsigned MaxCells = 64;
 
 /// Takes the numbers that \p Value may be as addresses.
-static void makeAddress(PointsTo &Value) {
+void FlowGraph::makeAddress(PointsTo &Value) const {
   if (!(Value.Number & (FromLaunch | FromOutside)))
     return;
   Value.Spaces |= SpaceSet(GlobalSpace);
-  if (Value.Number & FromOutside)
+  if (ConstantsOutside && Value.Number & FromOutside)
     Value.Spaces |= SpaceSet(ConstantSpace);
   Value.Elsewhere = true;
   Value.Number = NoAddress;
@@ -103,6 +103,7 @@ void FlowGraph::flow(NodeId Id, PointsTo Value) {
 void FlowGraph::escape(const PointsTo &Value, std::optional<Exposure> Where) {
   for (const PointsTo::Target &Target : Value.Targets)
     Escaping.push_back(Target.Object);
+  ConstantEscaped |= Value.Spaces.contains(ConstantSpace);
   if (Where)
     flow(Where->Made, {{}, Value.Spaces});
 }

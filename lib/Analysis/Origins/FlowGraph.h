@@ -79,6 +79,11 @@ struct Edge {
 
 class FlowGraph {
 public:
+  /// A constant address stays valid from launch to launch. \p ConstantsOutside
+  /// says whether memory outside may hold one.
+  explicit FlowGraph(bool ConstantsOutside)
+      : ConstantsOutside(ConstantsOutside) {}
+
   /// \p PointerSpace is the space in the value's type, if that is a pointer.
   NodeId addNode(std::optional<unsigned> PointerSpace = std::nullopt);
   unsigned addObject(MemoryObject Object);
@@ -92,6 +97,8 @@ public:
   const PointsTo &operator[](NodeId Node) const { return Nodes[Node].Value; }
   const MemoryObject &object(unsigned Index) const { return Objects[Index]; }
 
+  bool hasConstantEscaped() const { return ConstantEscaped; }
+
 private:
   struct Node {
     PointsTo Value;
@@ -99,6 +106,7 @@ private:
     llvm::SmallVector<unsigned, 2> Readers;
   };
 
+  void makeAddress(PointsTo &Value) const;
   void apply(unsigned Index);
   PointsTo combine(const Edge &Arithmetic) const;
   llvm::SmallVector<Cell, 4> read(unsigned Index);
@@ -108,6 +116,8 @@ private:
   MemoryObject &access(unsigned Object, unsigned Index);
   void enqueue(llvm::ArrayRef<unsigned> Indices);
 
+  bool ConstantsOutside;
+  bool ConstantEscaped = false;
   std::vector<Node> Nodes;
   std::vector<MemoryObject> Objects;
   std::vector<Edge> Edges;

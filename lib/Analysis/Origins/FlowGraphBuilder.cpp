@@ -528,17 +528,9 @@ void FlowGraphBuilder::addFunction(const Function &F) {
       Graph.addEdge({Edge::Escape, 0, Current.Result.First + Index});
 }
 
-void FlowGraphBuilder::addFunctionAlone(const Function &F) { addFunction(F); }
-
-void FlowGraphBuilder::addModule() {
+void FlowGraphBuilder::addModule(bool WithForeignCode) {
   WholeModule = true;
-  HasForeignCode = any_of(M, [](const Function &F) {
-    if (!F.isDeclaration())
-      return hasUnknownCallers(F);
-    return !F.isIntrinsic() && any_of(F.users(), [](const User *U) {
-      return !isa<CallBase>(U) || !isRuntimeCall(*cast<CallBase>(U));
-    });
-  });
+  HasForeignCode = WithForeignCode;
   for (const GlobalVariable &Variable : M.globals())
     nodesOf(&Variable);
   for (const GlobalVariable &Variable : M.globals())

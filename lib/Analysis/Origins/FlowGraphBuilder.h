@@ -15,8 +15,9 @@ namespace cudaclang {
 class FlowGraphBuilder {
 public:
   FlowGraphBuilder(PointerOrigins &Result, const llvm::Module &M);
-  void addModule();
-  void addFunctionAlone(const llvm::Function &F);
+  void addModule(bool WithForeignCode);
+  /// Called on its own, this takes all callers and callees as unknown.
+  void addFunction(const llvm::Function &F);
 
 private:
   using NodeRange = PointerOrigins::NodeRange;
@@ -47,7 +48,7 @@ private:
   void addConstant(const llvm::Constant &C);
   void addLaunchValues(const llvm::Argument &Parameter, unsigned Object);
   void addParameter(const llvm::Argument &Parameter, bool CallersUnknown);
-  void addFunction(const llvm::Function &F);
+
   void addInstruction(const llvm::Instruction &I);
   void addOperator(const llvm::Operator &Op);
   void addMask(const llvm::Operator &And);

@@ -26,15 +26,35 @@ bool cudaclang::isRuntimeCall(const CallBase &Call) {
                       Callee->getName());
 }
 
-PointerOrigins::PointerOrigins(const Module &M)
-    : Graph(std::make_unique<FlowGraph>()) {
-  FlowGraphBuilder(*this, M).addModule();
-  Graph->solve();
+/// Whether code that \p M does not show may run in the same launch as its own.
+static bool hasForeignCode(const Module &M) {
+  return any_of(M, [](const Function &F) {
+    if (!F.isDeclaration())
+      return hasUnknownCallers(F);
+    return !F.isIntrinsic() && any_of(F.users(), [](const User *U) {
+      return !isa<CallBase>(U) || !isRuntimeCall(*cast<CallBase>(U));
+    });
+  });
+}
+
+PointerOrigins::PointerOrigins(const Module &M) {
+  bool Foreign = hasForeignCode(M);
+  auto Solve = [&](bool ConstantsOutside) {
+    Nodes.clear();
+    Objects.clear();
+    Graph = std::make_unique<FlowGraph>(ConstantsOutside);
+    FlowGraphBuilder(*this, M).addModule(Foreign);
+    Graph->solve();
+  };
+  // Only device code can make a constant address, and few programs keep one.
+  Solve(/*ConstantsOutside=*/Foreign);
+  if (!Foreign && Graph->hasConstantEscaped())
+    Solve(/*ConstantsOutside=*/true);
 }
 
 PointerOrigins::PointerOrigins(const Function &F)
-    : Graph(std::make_unique<FlowGraph>()) {
-  FlowGraphBuilder(*this, *F.getParent()).addFunctionAlone(F);
+    : Graph(std::make_unique<FlowGraph>(/*ConstantsOutside=*/true)) {
+  FlowGraphBuilder(*this, *F.getParent()).addFunction(F);
   Graph->solve();
 }
 

@@ -31,7 +31,8 @@ KERNEL(returned) {
 }
 
 // The fields of a struct are told apart.
-// CHECK-DAG: {{.*}}both{{.*}}: ld.global.32 ld.local.32 ld.local.64 ld.shared.32
+// CHECK-DAG: {{.*}}both{{.*}}: ld.global.32 ld.shared.32
+// CHECK-DAG: by_reference: ld.global.32 st.global.32 st.shared.32
 struct Two {
   float *near;
   const float *far;

@@ -58,9 +58,12 @@ extern "C" __global__ void integer(unsigned long long address, int offset) {
   ((float *)(address + offset))[threadIdx.x] = 1;
 }
 
-// Declined: a pointer that is only read through may be to constant memory.
+// Declined: a pointer that is only read through may be to constant memory,
+// since another kernel keeps such an address.
 // CHECK-DAG: only_read: ld.32 ld.global.64 st.global.32
 __device__ const float *source;
+__constant__ float table[64];
+extern "C" __global__ void publish() { source = table; }
 extern "C" __global__ void only_read(float *out) {
   out[threadIdx.x] = source[threadIdx.x];
 }
