@@ -168,8 +168,8 @@ Error Trial::runBoth() {
         failure("kernel '{0}' has a data race", Bound.Kernel->Name));
   if (Plain->Raced) {
     for (const Dispatch &How : Variants)
-      if (How.IsRegrouped)
-        return failure("{0}: the guard lets threads that race be regrouped",
+      if (How.IsRegrouped && Plain->WritesRaced)
+        return failure("{0}: the guard regroups threads that write one element",
                        describe(Bound, How));
     Variants.clear();
   }

@@ -27,6 +27,8 @@ static cl::opt<std::string>
 static cl::opt<std::string> BatchFolder(
     "save", cl::value_desc("folder"), cl::cat(Category),
     cl::desc("Write the kernels and race-free launches there, for a GPU"));
+static cl::opt<bool> InKernel("in-kernel", cl::cat(Category),
+                              cl::desc("Compile as for --fast-paths=kernel"));
 static cl::opt<Sabotage> Bug(
     cl::init(Sabotage::None), cl::cat(Category),
     cl::desc("Bugs to put in, which must then be found:"),
@@ -102,6 +104,8 @@ static Error checkBatch(MutableArrayRef<GeneratedKernel> Kernels,
   Options.Input = resolvePath(Folder, Kernels.front().Name + ".cu");
   Options.FixContraction = true;
   Options.Bug = Bug;
+  if (InKernel)
+    Options.FastPaths = FastPathLevel::Kernel;
   std::string Text = printKernels(Kernels);
   if (Error E = writeScratchFile(Options.Input, Text))
     return E;

@@ -53,7 +53,7 @@ struct Dispatch {
   std::vector<uint32_t> Layout = {};
   /// Whether a launch stub would pick this variant.
   bool IsChosen = false;
-  /// Its guard has found that no threads race.
+  /// Its guard has found that no two threads write one element.
   bool IsRegrouped = false;
 
   bool isVariant() const { return !Layout.empty(); }
