@@ -11,6 +11,7 @@
 // LAUNCH:   - {name: array, kernel: in_registers, args: [in, out]}
 // LAUNCH:   - {name: short, kernel: two_steps, args: [in, out, 2]}
 // LAUNCH:   - {name: long, kernel: two_steps, args: [in, out, 45]}
+// LAUNCH:   - {name: odd-count, kernel: constant_count, args: [in, out]}
 // LAUNCH:   - {name: barrier, kernel: with_barrier, args: [in, out, 7]}
 // clang-format on
 
@@ -38,7 +39,7 @@ extern "C" __global__ void kept_rolled(const int *in, int *out) {
   out[threadIdx.x] = t[3] + t[39];
 }
 
-// Sixteen at a time, then four, then up to three.
+// Sixteen at a time, then four, two and one.
 // CHECK-LABEL:    .entry two_steps
 // CHECK-COUNT-23: ld.global
 // CHECK-NOT:      ld.global
@@ -81,4 +82,14 @@ extern "C" __global__ void from_constants(int *out) {
   for (int i = 0; i < 512; ++i)
     hash = hash * 31 + table[i];
   out[threadIdx.x] = hash;
+}
+
+// Too long to unroll away, and with no factor to unroll by.
+// CHECK-LABEL: .entry constant_count
+// CHECK:       bra
+extern "C" __global__ void constant_count(const int *in, int *out) {
+  unsigned sum = 0;
+  for (int i = 0; i < 499; ++i)
+    sum = sum * 3 + in[i + threadIdx.x];
+  out[threadIdx.x] = sum;
 }

@@ -1,4 +1,4 @@
-//===- BackEndPasses.cpp - LLVM's back end, with two changes --------------===//
+//===- BackEndPasses.cpp - LLVM's back end, with three changes ------------===//
 
 #include "cudaclang/Transforms/Tuning/BackEndPasses.h"
 #include "llvm/CodeGen/Passes.h"
@@ -17,17 +17,17 @@ static bool scales(const Instruction &I) {
 
 namespace {
 
-struct ExtendBesideProducts : FunctionPass {
+struct PrepareSelection : FunctionPass {
   static inline char ID;
-  ExtendBesideProducts() : FunctionPass(ID) {}
+  PrepareSelection() : FunctionPass(ID) {}
 
-  StringRef getPassName() const override { return "Extend beside products"; }
+  StringRef getPassName() const override { return "Prepare for selection"; }
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
     Usage.setPreservesCFG();
   }
 
   bool runOnFunction(Function &F) override {
-    bool Changed = false;
+    F.addFnAttr("no-jump-tables", "true");
     for (Instruction &I : instructions(F))
       if (scales(I))
         for (Use &Operand : I.operands()) {
@@ -39,9 +39,8 @@ struct ExtendBesideProducts : FunctionPass {
           Instruction *Copy = Wide->clone();
           Copy->insertBefore(I.getIterator());
           Operand = Copy;
-          Changed = true;
         }
-    return Changed;
+    return true;
   }
 };
 
@@ -54,6 +53,6 @@ void BackEndPasses::add(Pass *P) {
   }
   // The stack protector is the last pass on IR.
   if (P->getPassID() == &StackProtector::ID)
-    PassManager::add(new ExtendBesideProducts);
+    PassManager::add(new PrepareSelection);
   PassManager::add(P);
 }

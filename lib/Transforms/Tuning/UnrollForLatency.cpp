@@ -68,6 +68,20 @@ static unsigned chooseCount(const Loop &L, const Unroller &U) {
   return *Size <= TinyBody && Allows(TwoSteps) ? TwoSteps : RuntimeCopies;
 }
 
+/// What a small body leaves over goes by fours, and then as a pair and a
+/// single.
+static void unrollInSteps(Loop &L, unsigned Count, Unroller &U) {
+  bool IsSmall = U.size(L) <= SmallBody;
+  Loop *Rest = nullptr;
+  U.unroll(L, Count, &Rest);
+  if (!Rest || !IsSmall)
+    return;
+  if (Count > RuntimeCopies)
+    U.unroll(*std::exchange(Rest, nullptr), RuntimeCopies, &Rest);
+  if (Rest)
+    U.unrollUpToThree(*Rest);
+}
+
 PreservedAnalyses UnrollForLatencyPass::run(Function &F,
                                             FunctionAnalysisManager &Analyses) {
   Unroller U(F, Analyses);
@@ -75,10 +89,7 @@ PreservedAnalyses UnrollForLatencyPass::run(Function &F,
   // Inner loops come first, so a loop may have become innermost by its turn.
   for (Loop *L : U.innerLoopsFirst())
     if (unsigned Count = L->isInnermost() ? chooseCount(*L, U) : 1; Count > 1) {
-      Loop *Remainder = nullptr;
-      U.unroll(*L, Count, &Remainder);
-      if (Remainder && Count > RuntimeCopies)
-        U.unroll(*Remainder, RuntimeCopies);
+      unrollInSteps(*L, Count, U);
       Changed = true;
     }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();

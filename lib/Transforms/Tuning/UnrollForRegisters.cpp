@@ -50,7 +50,7 @@ static bool unrollOnce(Function &F, FunctionAnalysisManager &Analyses,
                             &F.getEntryBlock());
     Budget -= Trips * *Size;
     Changed = true;
-    if (U.unroll(*L, Trips) && !Asked)
+    if (U.unroll(*L, Trips) == LoopUnrollResult::FullyUnrolled && !Asked)
       Remarks.emit(Done << "unrolled a loop to keep an array in registers");
   }
   return Changed;

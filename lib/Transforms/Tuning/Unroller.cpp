@@ -9,7 +9,6 @@
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
-#include "llvm/Transforms/Utils/UnrollLoop.h"
 
 using namespace llvm;
 using namespace cudaclang;
@@ -57,7 +56,10 @@ Unroller::Unroller(Function &F, FunctionAnalysisManager &Analyses)
       Assumptions(Analyses.getResult<AssumptionAnalysis>(F)),
       Target(Analyses.getResult<TargetIRAnalysis>(F)) {}
 
-static uint64_t instructionsIn(const Loop &L) {
+std::optional<uint64_t> Unroller::size(const Loop &L) const {
+  if ((hasUnrollTransformation(&L) & TM_Disable) ||
+      findOptionMDForLoop(&L, "llvm.loop.unroll.count") || !L.isSafeToClone())
+    return std::nullopt;
   uint64_t Size = 0;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block) {
@@ -75,14 +77,7 @@ static uint64_t instructionsIn(const Loop &L) {
   return std::max(Size, Control + 1) - Control;
 }
 
-std::optional<uint64_t> Unroller::size(const Loop &L) const {
-  if ((hasUnrollTransformation(&L) & TM_Disable) ||
-      findOptionMDForLoop(&L, "llvm.loop.unroll.count") || !L.isSafeToClone())
-    return std::nullopt;
-  return instructionsIn(L);
-}
-
-bool Unroller::unroll(Loop &L, unsigned Count, Loop **Remainder) {
+LoopUnrollResult Unroller::unroll(Loop &L, unsigned Count, Loop **Remainder) {
   Loop *Nest = L.getOutermostLoop();
   simplifyLoop(Nest, &Dominators, &Loops, &Evolution, &Assumptions, nullptr,
                /*PreserveLCSSA=*/false);
@@ -92,15 +87,16 @@ bool Unroller::unroll(Loop &L, unsigned Count, Loop **Remainder) {
   Options.Count = Count;
   Options.Runtime = Evolution.getSmallConstantTripCount(&L) != Count &&
                     Evolution.getSmallConstantTripMultiple(&L) % Count != 0;
-  // A few copies of a small body are predicated, and their loads overlap.
-  constexpr uint64_t SmallRemainder = 48;
-  Options.UnrollRemainder =
-      Count <= 4 && (Count - 1) * instructionsIn(L) <= SmallRemainder;
   Options.SCEVExpansionBudget = 2 * SCEVCheapExpansionBudget;
   LoopUnrollResult Result =
       UnrollLoop(&L, Options, &Loops, &Evolution, &Dominators, &Assumptions,
                  &Target, nullptr, /*PreserveLCSSA=*/true, Remainder);
   if (Result == LoopUnrollResult::PartiallyUnrolled)
     L.setLoopAlreadyUnrolled();
-  return Result != LoopUnrollResult::Unmodified;
+  return Result;
+}
+
+void Unroller::unrollUpToThree(Loop &L) {
+  if (unroll(L, 2) == LoopUnrollResult::PartiallyUnrolled)
+    breakLoopBackedge(&L, Dominators, Evolution, Loops, nullptr);
 }

@@ -6,6 +6,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/PassManager.h"
+#include "llvm/Transforms/Utils/UnrollLoop.h"
 
 namespace cudaclang {
 
@@ -26,10 +27,15 @@ public:
   /// cannot be copied, or if its unroll count has been decided.
   std::optional<uint64_t> size(const llvm::Loop &L) const;
 
-  /// Deletes \p L if \p Count is its trip count. Returns whether it unrolled;
-  /// either way the loop may have been put in canonical form. \p Remainder is
-  /// set if a loop is made for the iterations left over.
-  bool unroll(llvm::Loop &L, unsigned Count, llvm::Loop **Remainder = nullptr);
+  /// Deletes \p L if \p Count is its trip count. Even a loop that is not
+  /// unrolled may have been put in canonical form. \p Remainder is set if a
+  /// loop is made for the iterations left over.
+  llvm::LoopUnrollResult unroll(llvm::Loop &L, unsigned Count,
+                                llvm::Loop **Remainder = nullptr);
+
+  /// Replaces \p L, which must run at most three times, by straight code for
+  /// two iterations and for one.
+  void unrollUpToThree(llvm::Loop &L);
 
   llvm::ScalarEvolution &Evolution;
 

@@ -1,4 +1,4 @@
-//===- BackEndPasses.h - LLVM's back end, with two changes ----------------===//
+//===- BackEndPasses.h - LLVM's back end, with three changes --------------===//
 //
 // Machine instructions are not sunk: that moves arithmetic away from the loads
 // that feed it, which all hold registers meanwhile.
@@ -7,6 +7,9 @@
 // index is extended again beside each 64-bit product or address that uses it.
 // The pair then becomes mul.wide, which ptxas fuses with the addition into one
 // instruction, in place of two to four.
+//
+// A switch becomes comparisons, not an indirect branch. ptxas predicates short
+// cases, and builds a table of its own where that is better.
 //
 //===----------------------------------------------------------------------===//
 

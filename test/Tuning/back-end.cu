@@ -21,3 +21,21 @@ extern "C" __global__ void two_blocks(const float *in, double *out, int i) {
   if (in[i] > 0)
     out[i] = 1;
 }
+
+// CHECK-LABEL: .entry dense_switch
+// CHECK-NOT:   brx
+// CHECK:       ret;
+extern "C" __global__ void dense_switch(int *out, int n) {
+  switch (n) {
+  case 4:
+    out[40] = 1;
+  case 3:
+    out[30] = 2;
+  case 2:
+    out[20] = 3;
+  case 1:
+    out[10] = 4;
+  case 0:
+    out[0] = 5;
+  }
+}
