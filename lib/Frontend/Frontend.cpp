@@ -17,14 +17,6 @@
 using namespace llvm;
 using namespace cudaclang;
 
-char DiagnosedError::ID;
-
-void DiagnosedError::log(raw_ostream &OS) const { OS << "compilation failed"; }
-
-std::error_code DiagnosedError::convertToErrorCode() const {
-  return inconvertibleErrorCode();
-}
-
 /// Records for the pipeline what libdevice asks through __nvvm_reflect.
 static void addMathFlags(Module &M, const MathOptions &Math) {
   M.setModuleFlag(Module::Override, "nvvm-reflect-prec-sqrt", Math.PreciseSqrt);
@@ -126,7 +118,7 @@ Expected<FrontendResult> cudaclang::compileToIR(const FrontendOptions &Options,
                Layers.addImagesTo(vfs::getRealFileSystem()),
                createPrinter(Diagnostics, (*Invocation)->getDiagnosticOpts()),
                Result.Dependencies))
-    return make_error<DiagnosedError>();
+    return make_error<ReportedError>();
   return Result;
 }
 
@@ -141,6 +133,6 @@ cudaclang::preprocess(const FrontendOptions &Options, Side Which,
   if (!execute(Action, *Invocation, vfs::getRealFileSystem(),
                createPrinter(Diagnostics, (*Invocation)->getDiagnosticOpts()),
                Dependencies))
-    return make_error<DiagnosedError>();
+    return make_error<ReportedError>();
   return Dependencies;
 }

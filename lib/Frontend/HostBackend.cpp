@@ -73,7 +73,7 @@ static Error runBackend(FrontendResult &Host,
                            std::move(Object));
   Context.setDiagnosticHandler(std::move(Previous));
   if (Compiler.getDiagnostics().hasErrorOccurred())
-    return make_error<DiagnosedError>();
+    return make_error<ReportedError>();
   return Error::success();
 }
 

@@ -195,7 +195,7 @@ cudaclang::createInvocation(const FrontendOptions &Options, Side Which,
   std::shared_ptr<clang::CompilerInvocation> Invocation =
       clang::createInvocation(asPointers(Arguments), Setup);
   if (!Invocation || Setup.Diags->hasErrorOccurred())
-    return make_error<DiagnosedError>();
+    return make_error<ReportedError>();
 
   addToolkitHeaders(Invocation->getHeaderSearchOpts(), Options.Cuda);
   setArchList(Invocation->getPreprocessorOpts(), Options.ArchList);

@@ -4,6 +4,7 @@
 #define CUDACLANG_FRONTEND_FRONTEND_H
 
 #include "cudaclang/Frontend/Signature.h"
+#include "cudaclang/Support/Diagnostics.h"
 #include "cudaclang/Support/Toolkit.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Error.h"
@@ -76,16 +77,8 @@ struct FrontendResult {
   std::shared_ptr<clang::CompilerInvocation> Invocation;
 };
 
-/// What the functions below return when the cause is already in the
-/// diagnostics, so that nothing more needs to be printed.
-class DiagnosedError : public llvm::ErrorInfo<DiagnosedError> {
-public:
-  static char ID;
-  void log(llvm::raw_ostream &OS) const override;
-  std::error_code convertToErrorCode() const override;
-};
-
-/// Compiles one side of a file, printing diagnostics to \p Diagnostics. Calls
+/// Compiles one side of a file, printing diagnostics to \p Diagnostics. If they
+/// name the cause of a failure, it is a ReportedError, here and below. Calls
 /// with different contexts may run at the same time. Like Clang, it needs a
 /// stack of 8 MiB.
 llvm::Expected<FrontendResult> compileToIR(const FrontendOptions &Options,

@@ -65,7 +65,7 @@ Error DeviceCode::read() {
   Expected<FrontendResult> Result =
       compileToIR(Front, Side::Device, Context, errs());
   if (!Result)
-    return handleErrors(Result.takeError(), [](const DiagnosedError &) {
+    return handleErrors(Result.takeError(), [](const ReportedError &) {
       return make_error<ReportedError>();
     });
   Source = std::move(Result->Module);
