@@ -111,6 +111,14 @@ Error DeviceTarget::runPasses(Module &M, StringRef Pipeline,
   ModulePassManager Passes;
   if (Error E = Builder.parsePassPipeline(Passes, Pipeline))
     return E;
+  if (PrintPipelinePasses) {
+    Passes.printPipeline(outs(), [&](StringRef Class) {
+      StringRef Name = Callbacks.getPassNameForClassName(Class);
+      return Name.empty() ? Class : Name;
+    });
+    outs() << '\n';
+    return Error::success();
+  }
   Passes.run(M, Modules);
   return checkDiagnostics(M.getContext());
 }

@@ -6,9 +6,12 @@
 #include "cudaclang/Support/Tool.h"
 #include "cudaclang/Transforms/DeviceModule.h"
 #include "cudaclang/Transforms/DeviceTarget.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/LLVMRemarkStreamer.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Timer.h"
 
@@ -49,6 +52,12 @@ static cl::opt<std::string>
 static cl::alias PipelineAlias("p", cl::aliasopt(Pipeline),
                                cl::desc("Alias for -passes"),
                                cl::cat(Category));
+static cl::opt<unsigned> Level("O", cl::Prefix, cl::value_desc("n"),
+                               cl::desc("Short for -passes=cudaclang<On>"),
+                               cl::cat(Category));
+static cl::opt<std::string>
+    RemarksFile("pass-remarks-output", cl::value_desc("file"),
+                cl::desc("Write all remarks there as YAML"), cl::cat(Category));
 static cl::opt<FastPathLevel> FastPaths(
     "fast-paths", cl::init(FastPathLevel::Kernel),
     cl::desc("How far to speculate"),
@@ -103,6 +112,11 @@ static Error run() {
     printPassNames(outs());
     return Error::success();
   }
+  if (Level.getNumOccurrences()) {
+    if (Pipeline.getNumOccurrences())
+      return createStringError("-O and -passes cannot be used together");
+    Pipeline = "cudaclang<O" + std::to_string(Level) + ">";
+  }
   Expected<DeviceTarget> Target = createTarget();
   if (!Target)
     return Target.takeError();
@@ -114,6 +128,12 @@ static Error run() {
   LLVMContext Context;
   Explanation Report;
   handleDiagnostics(Context, errs(), Explain ? &Report : nullptr);
+  std::string Remarks;
+  raw_string_ostream RemarkStream(Remarks);
+  if (!RemarksFile.empty())
+    cantFail(setupLLVMOptimizationRemarks(Context, RemarkStream, "", "yaml",
+                                          /*RemarksWithHotness=*/false));
+  scope_exit StopRemarks([&] { finalizeLLVMOptimizationRemarks(Context); });
   Expected<std::unique_ptr<Module>> Read = readDeviceModule(Input, Context);
   if (!Read)
     return Read.takeError();
@@ -130,13 +150,19 @@ static Error run() {
     reportFatalInternalError("the passes made invalid IR");
   if (Explain)
     Report.print(errs());
-  if (NoOutput)
-    return Error::success();
 
-  Expected<std::string> Bytes = render(M, *Target);
-  if (!Bytes)
-    return Bytes.takeError();
-  return writeOutputFile(Output, *Bytes);
+  OutputFiles Files;
+  if (!NoOutput && !PrintPipelinePasses) {
+    Expected<std::string> Bytes = render(M, *Target);
+    if (!Bytes)
+      return Bytes.takeError();
+    if (Error E = Files.add(Output, *Bytes))
+      return E;
+  }
+  if (!RemarksFile.empty())
+    if (Error E = Files.add(RemarksFile, Remarks))
+      return E;
+  return Files.commit();
 }
 
 int main(int Argc, char **Argv) {

@@ -20,6 +20,13 @@
 ; INSTRUMENTS: IR Dump After cudaclang::SplitGEPPass
 ; INSTRUMENTS: Pass execution timing report
 
+; RUN: cudaclang-opt -O2 -disable-output -pass-remarks-output=%t/remarks.yaml %s
+; RUN: FileCheck %s --check-prefix=YAML < %t/remarks.yaml
+; YAML: Pass: cudaclang-address-spaces
+
+; RUN: cudaclang-opt -print-pipeline-passes %s | FileCheck %s --check-prefix=ORDER
+; ORDER: cudaclang-confine-noalias{{.*}}inline{{.*}}cudaclang-contract{{.*}}cudaclang-fast-paths{{.*}}cudaclang-split-gep
+
 ; RUN: cudaclang-opt -print-passes | FileCheck %s --check-prefix=NAMES
 ; NAMES: cudaclang-address-spaces
 
