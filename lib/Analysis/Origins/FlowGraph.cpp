@@ -103,7 +103,10 @@ void FlowGraph::flow(NodeId Id, PointsTo Value) {
 void FlowGraph::escape(const PointsTo &Value, std::optional<Exposure> Where) {
   for (const PointsTo::Target &Target : Value.Targets)
     Escaping.push_back(Target.Object);
-  ConstantEscaped |= Value.Spaces.contains(ConstantSpace);
+  // What unknown code made is not known to be a constant address.
+  ConstantEscaped |=
+      Value.Spaces.contains(ConstantSpace) &&
+      (Value.Spaces != SpaceSet::all() || !Value.Targets.empty());
   if (Where)
     flow(Where->Made, {{}, Value.Spaces});
 }

@@ -47,8 +47,8 @@ PointerOrigins::PointerOrigins(const Module &M) {
     Graph->solve();
   };
   // Only device code can make a constant address, and few programs keep one.
-  Solve(/*ConstantsOutside=*/Foreign);
-  if (!Foreign && Graph->hasConstantEscaped())
+  Solve(/*ConstantsOutside=*/false);
+  if (Graph->hasConstantEscaped())
     Solve(/*ConstantsOutside=*/true);
 }
 

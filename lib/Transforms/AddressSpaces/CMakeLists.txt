@@ -7,4 +7,5 @@ target_sources(cudaclangTransforms PRIVATE
   ResolveSpaces.cpp
   SpaceTwins.cpp
   SpecializeCallees.cpp
+  Table.cpp
   Unswitch.cpp)

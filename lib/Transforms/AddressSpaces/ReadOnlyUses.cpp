@@ -20,16 +20,22 @@ static bool reads(const Use &U) {
 
 bool cudaclang::isOnlyRead(Value &Pointer, function_ref<bool(Use &)> Excuse) {
   SmallVector<Value *> Worklist{&Pointer};
-  SmallPtrSet<Value *, 16> Visited;
+  SmallPtrSet<Value *, 16> Visited{&Pointer};
+  SmallVector<ICmpInst *> Comparisons;
   while (!Worklist.empty())
     for (Use &U : Worklist.pop_back_val()->uses()) {
       if (isa<GEPOperator, AddrSpaceCastOperator, SelectInst, PHINode>(
               U.getUser())) {
         if (Visited.insert(U.getUser()).second)
           Worklist.push_back(U.getUser());
+      } else if (auto *Compare = dyn_cast<ICmpInst>(U.getUser())) {
+        Comparisons.push_back(Compare);
       } else if (!reads(U) && !(Excuse && Excuse(U))) {
         return false;
       }
     }
-  return true;
+  return all_of(Comparisons, [&](ICmpInst *Compare) {
+    return Visited.contains(Compare->getOperand(0)) &&
+           Visited.contains(Compare->getOperand(1));
+  });
 }

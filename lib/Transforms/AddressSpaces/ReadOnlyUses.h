@@ -10,7 +10,7 @@ namespace cudaclang {
 
 /// Whether everything that \p Pointer reaches is only read through it, apart
 /// from the instructions that \p Excuse accepts, and its address is not kept or
-/// compared.
+/// compared with another's.
 bool isOnlyRead(llvm::Value &Pointer,
                 llvm::function_ref<bool(llvm::Use &)> Excuse = nullptr);
 

@@ -1,6 +1,8 @@
 //===- Unswitch.cpp - Choose a space once for a whole loop ----------------===//
 
 #include "Unswitch.h"
+#include "cudaclang/Analysis/Kernel/Geometry.h"
+#include "cudaclang/Analysis/NVPTX.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -28,13 +30,15 @@ static void simplifyCondition(BranchInst &Branch, const SimplifyQuery &Query) {
   }
 }
 
-/// The condition may differ between threads, which must not part at a barrier.
-static bool canCopy(const Loop &L) {
+/// Threads must not part on their way to a barrier.
+static bool canCopy(const Loop &L, const Value *Condition) {
+  bool MayPart = !cudaclang::isKernel(*L.getHeader()->getParent()) ||
+                 !cudaclang::LaunchValues().isUniform(Condition);
   unsigned Size = 0;
   for (const BasicBlock *Block : L.blocks())
     for (const Instruction &I : *Block)
       if (++Size > MaxInstructions ||
-          (isa<CallBase>(I) && cast<CallBase>(I).isConvergent()))
+          (MayPart && isa<CallBase>(I) && cast<CallBase>(I).isConvergent()))
         return false;
   return L.isSafeToClone();
 }
@@ -83,7 +87,7 @@ void cudaclang::unswitchLoops(Function &F, ArrayRef<BranchInst *> Branches) {
   // needed.
   SmallVector<std::pair<Loop *, BasicBlock *>> Chosen;
   for (Loop *L : make_first_range(Invariant))
-    if (canCopy(*L))
+    if (canCopy(*L, Invariant[L].front()->getCondition()))
       if (BasicBlock *Preheader = InsertPreheaderForLoop(
               L, &Dominators, &Loops, nullptr, /*PreserveLCSSA=*/false))
         Chosen.emplace_back(L, Preheader);

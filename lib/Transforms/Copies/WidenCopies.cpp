@@ -1,6 +1,7 @@
 //===- WidenCopies.cpp - Aggregate copies as wide accesses ----------------===//
 
 #include "cudaclang/Transforms/Copies/WidenCopies.h"
+#include "cudaclang/Analysis/NVPTX.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -122,7 +123,8 @@ bool Widener::isVectorAssignment() const {
   const auto *Parameter =
       dyn_cast<Argument>(getUnderlyingObject(From->Pointer));
   if (isa<GlobalVariable>(From->Pointer) ||
-      (Parameter && Parameter->hasByValAttr()))
+      (Parameter && Parameter->hasByValAttr() &&
+       isKernel(*Parameter->getParent())))
     return false;
   return To.Temporary || From->Temporary ? Scalar != nullptr
                                          : Piece == VectorBytes;

@@ -39,7 +39,9 @@ struct Effects {
   enum Level {
     /// Only the writes listed.
     Listed,
-    /// Also writes that are not listed, such as other threads'.
+    /// Those, but barriers let one thread see another's.
+    Exchanged,
+    /// Also writes that are not listed, such as another kernel's.
     Unlisted,
     /// Also waits for writes that restrict is not trusted to rule out.
     Acquires,
@@ -54,11 +56,12 @@ struct Effects {
       return false;
     Kind = To;
     Cause = Why;
-    Writes.clear();
+    if (Kind >= Unlisted)
+      Writes.clear();
     return true;
   }
   bool add(const Access &Write) {
-    if (Kind != Listed || is_contained(Writes, Write))
+    if (Kind >= Unlisted || is_contained(Writes, Write))
       return false;
     if (Writes.size() == MaxWrites)
       return raise(Unlisted, "too many different stores");
@@ -125,7 +128,10 @@ void ReadOnlyAnalysis::addEffects(const Instruction &I, Effects &Own) {
   const auto *Call = dyn_cast<CallBase>(&I);
   if (SyncKind Kind = classifySync(I); ordersMemory(Kind)) {
     bool Acquires = mayAcquire(I) && !(Call && isRuntimeCall(*Call));
-    Own.raise(Acquires ? Effects::Acquires : Effects::Unlisted, describe(Kind));
+    Own.raise(Acquires                    ? Effects::Acquires
+              : Kind == SyncKind::Barrier ? Effects::Exchanged
+                                          : Effects::Unlisted,
+              describe(Kind));
     return;
   }
   if (!I.mayWriteToMemory() || (Call && Call->onlyAccessesInaccessibleMemory()))
@@ -263,14 +269,18 @@ std::optional<StringRef> ReadOnlyAnalysis::obstacle(const LoadInst &Load) {
   Access Read = accessOf(Load, Load.getPointerOperand());
   if (Launch.Kind != Effects::Acquires && isUnwritten(Read.Sources))
     return std::nullopt;
-  if (Launch.Kind != Effects::Listed)
+  if (Launch.Kind >= Effects::Unlisted)
     return Launch.Cause;
-  bool ScopesLast = runsOnce(*Load.getFunction());
-  for (const Access &Write : Launch.Writes)
-    if (!haveDistinctSources(Read, Write) &&
-        !(ScopesLast &&
-          (scopesExclude(Read, Write) || scopesExclude(Write, Read))))
+  for (const Access &Write : Launch.Writes) {
+    if (haveDistinctSources(Read, Write))
+      continue;
+    if (!(scopesExclude(Read, Write) || scopesExclude(Write, Read)) ||
+        !runsOnce(*Load.getFunction()))
       return "a store that may reach the same memory";
+    // A scope speaks for one thread; a kernel's parameters are those of all.
+    if (Launch.Kind == Effects::Exchanged)
+      return Launch.Cause;
+  }
   return std::nullopt;
 }
 

@@ -17,6 +17,7 @@
 // LAUNCH: - kernel: maybe_null
 // LAUNCH: - kernel: fits_or_not
 // LAUNCH: - kernel: chosen_outside_loop
+// LAUNCH: - kernel: chosen_around_barrier
 // LAUNCH: - kernel: swapped_spaces
 // LAUNCH: - kernel: table_of_spaces
 // LAUNCH: - kernel: rounded
@@ -99,6 +100,22 @@ KERNEL(chosen_outside_loop) {
   for (int i = 0; i < n; ++i)
     sum += *p++ * i;
   out[T] = sum + *p;
+}
+
+// CHECK-DAG: chosen_around_barrier: ld.global.32 ld.shared.32 st.global.32 st.shared.32
+KERNEL(chosen_around_barrier) {
+  __shared__ float s[256];
+  stage(s, in);
+  float *mine = T & 1 ? s : in;
+  for (int i = 0; i < n; ++i) {
+    mine[T] += i;
+    __syncthreads();
+  }
+  float *ours = n > 3 ? s : in;
+  for (int i = 0; i < n; ++i) {
+    out[T] += ours[T ^ i];
+    __syncthreads();
+  }
 }
 
 // CHECK-DAG: swapped_spaces: ld.global.32 ld.shared.32 st.global.32 st.shared.32

@@ -2,6 +2,20 @@
 
 // RUN: %ptx %s && %accesses | %lines %s
 
+// RUN: %vary %s
+// LAUNCH: grid: 1
+// LAUNCH: block: 32
+// LAUNCH: buffers:
+// LAUNCH:   out: {type: float32, shape: 64}
+// LAUNCH:   in: {type: float32, shape: 64, random: [-1, 1]}
+// LAUNCH: args: [out, {plane: [in, in, in, in, in, in], gain: [1, 2, 3, 4, 5, 6, 7, 8]}, 3]
+// LAUNCH: launches:
+// LAUNCH: - kernel: copied_twice
+// LAUNCH: - kernel: captured
+// LAUNCH: - kernel: field_written
+// LAUNCH: - kernel: lent
+// LAUNCH: - kernel: written
+
 struct Plan {
   float *plane[6];
   float gain[48];
@@ -27,6 +41,27 @@ struct Job {
 };
 extern "C" __global__ void part_copied(float *out, Job job, int k) {
   out[threadIdx.x] = inner(job.plan, k) * job.scale;
+}
+
+// CHECK-DAG: captured: st.global.32
+extern "C" __global__ void captured(float *out, Plan p, int k) {
+  auto scaled = [=](int i) { out[i] = p.gain[i] * k; };
+  scaled(threadIdx.x);
+}
+
+// CHECK-DAG: field_written: ld.global.32 st.global.32
+extern "C" __global__ void field_written(float *out, Plan p, int k) {
+  p.plane[1] += k;
+  p.gain[2] = k * 5;
+  out[threadIdx.x] = p.gain[threadIdx.x] + *p.plane[threadIdx.x % 6];
+}
+
+// CHECK-DAG: iterated: st.global.32
+extern "C" __global__ void iterated(float *out, Plan p, int k) {
+  float sum = 0;
+  for (const float *gain = p.gain; gain != p.gain + k; ++gain)
+    sum += *gain;
+  out[threadIdx.x] = sum;
 }
 
 // CHECK-DAG: either: st.global.32

@@ -163,6 +163,11 @@ exit:
   ret float %before
 }
 
+define ptx_kernel void @keeps_constant_address(ptr %table) {
+  store ptr addrspacecast (ptr addrspace(4) @weights to ptr), ptr %table
+  ret void
+}
+
 ; The load may be from constant memory on the path without the store.
 ; CHECK-LABEL: @stored_through_sometimes(
 ; CHECK: %v = load float, ptr %p

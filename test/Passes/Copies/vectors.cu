@@ -16,6 +16,7 @@
 // LAUNCH: - kernel: or_zero
 // LAUNCH: - kernel: filled
 // LAUNCH: - kernel: mixture
+// LAUNCH: - kernel: passed
 // LAUNCH: - kernel: less_aligned
 // LAUNCH: - kernel: large
 
@@ -72,6 +73,11 @@ KERNEL(mixture) {
   r.b += n;
   as<Record>(out, T) = r;
 }
+
+// CHECK-DAG: passed: ld.global.v4.32*1
+// CHECK-DAG: {{.*}}put{{.*}}: st.global.v4.32*1
+APART void put(float *p, float4 v) { as<float4>(p, T) = v; }
+KERNEL(passed) { put(out, as<float4>(in, T)); }
 
 // CHECK-DAG: less_aligned: ld.global.32*3 st.global.32*3
 KERNEL(less_aligned) { as<float3>(out, T) = as<float3>(in, T); }

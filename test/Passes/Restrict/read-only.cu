@@ -12,6 +12,7 @@
 // LAUNCH: launches:
 // LAUNCH: - kernel: promised_by_callee
 // LAUNCH: - kernel: with_atomics
+// LAUNCH: - kernel: output_and_barrier
 // LAUNCH: - kernel: there_and_back
 // LAUNCH: - kernel: ping_pong
 // LAUNCH: - kernel: called_twice
@@ -37,6 +38,14 @@ KERNEL(promised_by_callee) { apart(out, in); }
 extern "C" __global__ void with_atomics(float *__restrict__ out,
                                         const float *__restrict__ in, int n) {
   atomicAdd((int *)out + (in[T] > 0), n);
+}
+
+// CHECK-DAG: output_and_barrier: ld.global.nc.32*1 ld.shared.32*1 st.global.32*1 st.shared.32*1
+extern "C" __global__ void output_and_barrier(float *__restrict__ out,
+                                              float *in, int n) {
+  __shared__ float tile[256];
+  stage(tile, in);
+  out[T] = tile[T ^ 1];
 }
 
 // CHECK-DAG: member: ld.global.nc.32*1 ld.shared.32*1 st.global.32*1 st.shared.32*1

@@ -7,7 +7,8 @@
 //           %p = getelementptr float, ptr %copy, i32 %k
 // After:    %p = getelementptr float, ptr %plan, i32 %k
 // Sound if: nothing writes the parameter, and all that is ever written to the
-//           copy is the parameter's own bytes at one displacement.
+//           copy is the parameter's own bytes at one displacement. A few other
+//           values at constant offsets, as in a closure, become selects.
 // Order:    after inlining.
 //
 //===----------------------------------------------------------------------===//

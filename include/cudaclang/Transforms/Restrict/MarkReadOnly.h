@@ -9,9 +9,10 @@
 // Sound if: in every kernel that runs the load, either
 //           - it is through a restrict parameter that is never written through,
 //             and the kernel has no fence; or
-//           - restrict or scopes set it apart from each of the kernel's writes,
-//             and the kernel does not synchronise, so that a write by another
-//             thread would be a race.
+//           - restrict parameters set it apart from each of the kernel's
+//             writes, and the kernel synchronises only through barriers; or
+//           - scopes do so, and the kernel does not synchronise at all, so that
+//             a write by another thread would be a race.
 // Declines: scopes that hold for one call or one iteration among several.
 // Order:    after inlining and PropagateRestrictPass.
 //
