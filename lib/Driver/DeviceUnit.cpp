@@ -29,6 +29,15 @@ Error DeviceUnit::parse(Translation &Into, Side Which, StringRef Arch,
   return compileToIR(Options, Which, *Into.Context, Log).moveInto(Into.Result);
 }
 
+Error DeviceUnit::parseHost(raw_ostream &Log) {
+  if (Error E = parse(Host, Side::Host, S.Code.back().Arch, Log))
+    return E;
+  // Here, since even reading a module fills caches that threads cannot share.
+  if (S.FastPaths != FastPathLevel::Off)
+    Hints = collectLaunchHints(*Host.Result.Module);
+  return Error::success();
+}
+
 void DeviceUnit::release(Translation &Side) const {
   if (Frontend.LeakMemory)
     return;
@@ -57,8 +66,7 @@ Error DeviceUnit::optimizeDevice(DeviceSide &Device, Goal Make,
   Options.LibDevice = S.cuda().LibDevice;
   Options.FuseMultiplyAdd = Frontend.Math.FuseMultiplyAdd;
   Options.Relocatable = Frontend.Relocatable;
-  if (Make == Goal::Object && S.FastPaths != FastPathLevel::Off)
-    Options.FastPaths.Hints = collectLaunchHints(*Host.Result.Module);
+  Options.FastPaths.Hints = Hints;
   return runPipeline(Device, Device.Plans, Log);
 }
 
@@ -223,7 +231,7 @@ Product DeviceUnit::planPTX(const DeviceCode &Code, Goal Make,
   if (Make == Goal::Object && HostParsed.empty())
     HostParsed = {
         Work.Jobs.add(makeJob("Parse host", "", {}, [this](raw_ostream &Log) {
-          return parse(Host, Side::Host, S.Code.back().Arch, Log);
+          return parseHost(Log);
         }))};
   append_range(Parsed, HostParsed);
 

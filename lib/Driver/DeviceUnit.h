@@ -70,6 +70,7 @@ private:
 
   llvm::Error parse(Translation &Into, Side Which, llvm::StringRef Arch,
                     llvm::raw_ostream &Log) const;
+  llvm::Error parseHost(llvm::raw_ostream &Log);
   llvm::Error optimizeDevice(DeviceSide &Device, Goal Make,
                              llvm::raw_ostream &Log);
   /// May run a second time, while the host side is being compiled.
@@ -91,6 +92,7 @@ private:
 
   std::deque<DeviceSide> Devices;
   Translation Host;
+  LaunchHints Hints;
   llvm::SmallVector<char, 0> HostObject;
   /// Empty unless an object is being made.
   JobList HostParsed;
