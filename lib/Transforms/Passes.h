@@ -3,10 +3,6 @@
 #ifndef CUDACLANG_LIB_TRANSFORMS_PASSES_H
 #define CUDACLANG_LIB_TRANSFORMS_PASSES_H
 
-#include "cudaclang/Transforms/Tuning/KeepStridedIndices.h"
-#include "cudaclang/Transforms/Tuning/MergeConditions.h"
-#include "cudaclang/Transforms/Tuning/ReadSizesFirst.h"
-#include "cudaclang/Transforms/Tuning/WidenArithmetic.h"
 #include "Families.h"
 #include "cudaclang/Transforms/AddressSpaces/ForwardParameters.h"
 #include "cudaclang/Transforms/AddressSpaces/PlaceGlobals.h"
@@ -27,8 +23,12 @@
 #include "cudaclang/Transforms/Tuning/CountBits.h"
 #include "cudaclang/Transforms/Tuning/FoldPowersOfTwo.h"
 #include "cudaclang/Transforms/Tuning/FuseSigns.h"
+#include "cudaclang/Transforms/Tuning/KeepStridedIndices.h"
+#include "cudaclang/Transforms/Tuning/MergeConditions.h"
+#include "cudaclang/Transforms/Tuning/ReadSizesFirst.h"
 #include "cudaclang/Transforms/Tuning/ShareReciprocals.h"
 #include "cudaclang/Transforms/Tuning/UnrollForLatency.h"
 #include "cudaclang/Transforms/Tuning/UnrollForRegisters.h"
+#include "cudaclang/Transforms/Tuning/WidenArithmetic.h"
 
 #endif // CUDACLANG_LIB_TRANSFORMS_PASSES_H
