@@ -40,7 +40,8 @@ struct Box {
 struct Verdict {
   /// Bit N is set if variant N may run.
   uint32_t Usable;
-  /// Whether no two logical threads meet at a byte that one of them writes.
+  /// Whether no two logical threads meet at a byte that one of them writes,
+  /// gathers from other arrays aside.
   uint32_t Independent;
   /// The most iterations of the kernel's busiest loop.
   uint32_t Trips;

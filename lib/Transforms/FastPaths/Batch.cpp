@@ -277,6 +277,14 @@ Value *Batcher::emitCheck(IRBuilderBase &At, LoadInst &Load) {
   return Hit;
 }
 
+/// LLVM selects the instruction only for sm_90 and later.
+static bool canPrefetch(const Function &F) {
+  StringRef Arch = F.getFnAttribute("target-cpu").getValueAsString();
+  unsigned Number;
+  return Arch.consume_front("sm_") && !Arch.consumeInteger(10, Number) &&
+         Number >= 90;
+}
+
 /// Asks for the lines of a later batch, which costs no register.
 void Batcher::prefetch(unsigned Depth, Value *Done) {
   constexpr int64_t LineBytes = 128, WarpSize = 32;
@@ -377,7 +385,8 @@ Cursor Batcher::emitStage(const Cursor &From, unsigned Depth) {
     if (!S.isStray())
       Rows[Index].push_back(
           streamAt(Index, S.Stride.asConstant() ? Done : Hidden));
-  if (Budget.PrefetchedBatches && Depth >= MinDepthToPrefetch)
+  if (Budget.PrefetchedBatches && Depth >= MinDepthToPrefetch &&
+      canPrefetch(*Head->getParent()))
     prefetch(Depth, Done);
   Value *Next = Builder.CreateNSWAdd(Done, Builder.getInt64(Depth));
   BranchInst *Latch = Builder.CreateBr(Head);
