@@ -163,17 +163,13 @@ cudaclang::createInvocation(const FrontendOptions &Options, Side Which,
     InitializeNativeTargetAsmParser();
   });
 
-  ArgumentList Arguments = {CUDACLANG_CLANG_PATH,
-                            "-std=gnu++17",
-                            "-nocudainc",
-                            "-nocudalib",
-                            "--no-offload-new-driver",
-                            "--cuda-path=" + Options.Cuda.Root,
-                            "--offload-arch=" + Options.Arch,
-                            "-fuse-cuid=none",
-                            "-Wno-unknown-cuda-version",
-                            "-Wno-unknown-warning-option",
-                            "-Qunused-arguments"};
+  ArgumentList Arguments = {
+      CUDACLANG_CLANG_PATH, "-std=gnu++17", "-nocudainc", "-nocudalib",
+      "--no-offload-new-driver", "--cuda-path=" + Options.Cuda.Root,
+      // Clang knows no families, like sm_100f.
+      "--offload-arch=" + StringRef(Options.Arch).rtrim('f').str(),
+      "-fuse-cuid=none", "-Wno-unknown-cuda-version",
+      "-Wno-unknown-warning-option", "-Qunused-arguments"};
   if (Options.Relocatable)
     Arguments.push_back("-fgpu-rdc");
   dialect::addArguments(Options, Which, Arguments);
