@@ -13,8 +13,11 @@ static constexpr uint64_t VectorBytes = 16;
 /// What a kernel may declare.
 static constexpr uint64_t StaticSharedBytes = 48 * 1024;
 
+/// A launch may give dynamic shared memory all that is left.
 static uint64_t sizeOf(const GlobalVariable &Variable) {
-  return Variable.getDataLayout().getTypeAllocSize(Variable.getValueType());
+  return Variable.isDeclaration() ? StaticSharedBytes
+                                  : Variable.getDataLayout().getTypeAllocSize(
+                                        Variable.getValueType());
 }
 
 /// The kernels that name \p Variable, with null for any device function.
@@ -40,7 +43,7 @@ PreservedAnalyses AlignSharedPass::run(Module &M, ModuleAnalysisManager &) {
   SmallVector<std::pair<GlobalVariable *, SetVector<const Function *>>, 0>
       Variables;
   for (GlobalVariable &Variable : M.globals())
-    if (Variable.getAddressSpace() == SharedSpace && !Variable.isDeclaration())
+    if (Variable.getAddressSpace() == SharedSpace)
       for (const Function *F :
            Variables.emplace_back(&Variable, usersOf(Variable)).second) {
         Usages[F].Bytes += alignTo(sizeOf(Variable), VectorBytes);

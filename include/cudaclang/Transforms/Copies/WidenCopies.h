@@ -29,8 +29,7 @@ enum class CopyKinds {
 
 class WidenCopiesPass : public llvm::PassInfoMixin<WidenCopiesPass> {
 public:
-  explicit WidenCopiesPass(CopyKinds Kinds = CopyKinds::All)
-      : Kinds(Kinds) {}
+  explicit WidenCopiesPass(CopyKinds Kinds = CopyKinds::All) : Kinds(Kinds) {}
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 
