@@ -9,6 +9,9 @@ set(Sanitize -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr
 set(Parsers Array Binding Contents Document Interface Launch Npy Types)
 list(TRANSFORM Parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/lib/Harness/\\0.cpp)
 add_library(cudaclangSanitizedHarness STATIC EXCLUDE_FROM_ALL ${Parsers})
+# Once in the compilation database is enough for clang-tidy.
+set_target_properties(cudaclangSanitizedHarness PROPERTIES
+  EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(cudaclangSanitizedHarness PUBLIC ${Sanitize} -O1 -UNDEBUG)
 target_link_options(cudaclangSanitizedHarness PUBLIC ${Sanitize})
 target_link_libraries(cudaclangSanitizedHarness PUBLIC cudaclangFlags LLVMSupport)

@@ -23,7 +23,8 @@ static SignatureType type(Category Kind, uint64_t Size,
 
 /// Kernels k0, k1 and so on, with one parameter of each kind; and variables.
 static Interface makeInterface() {
-  SignatureType Real = type(Category::Float, 4), Int = type(Category::Signed, 4);
+  SignatureType Real = type(Category::Float, 4),
+                Int = type(Category::Signed, 4);
   SignatureType Pointer = type(Category::Pointer, 8, &Real);
   SignatureType List = type(Category::Array, 16, &Int);
   SignatureType Struct = type(Category::Struct, 32);
@@ -34,7 +35,8 @@ static Interface makeInterface() {
        {Real, Int, Pointer, List, Struct, type(Category::Pointer, 8, &Struct),
         type(Category::Opaque, 4), type(Category::Opaque, 16)}) {
     std::string Number = utostr(Module.Kernels.size());
-    Module.Kernels.push_back({"k" + Number, "e" + Number, "", {{"x", 0, Type}}});
+    Module.Kernels.push_back(
+        {"k" + Number, "e" + Number, "", {{"x", 0, Type}}});
     Module.Variables.push_back({"v" + Number, "s" + Number, Type});
   }
   return Module;
