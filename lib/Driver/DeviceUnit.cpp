@@ -160,23 +160,23 @@ Error DeviceUnit::assemble(DeviceSide &Device, const Destination &PTX,
   return assemble(Device, PTX, Commands, Log);
 }
 
-Error DeviceUnit::installVariants() {
-  if (Devices.empty())
-    return Error::success();
+Expected<bool> DeviceUnit::installVariants() {
   LaunchPlans &Common = Devices.front().Plans;
   for (const DeviceSide &Device : drop_begin(Devices))
     Common.intersect(Device.Plans);
-  Expected<bool> Rewritten = rewriteLaunchStubs(*Host.Result.Module, Common);
-  if (!Rewritten || !*Rewritten)
-    return Rewritten.takeError();
-  return linkHostRuntime(*Host.Result.Module, "launch");
+  return rewriteLaunchStubs(*Host.Result.Module, Common);
 }
 
 Error DeviceUnit::compileHost(raw_ostream &Log) {
-  if (Error E = installVariants())
-    return E;
+  Expected<bool> HasVariants = installVariants();
+  if (!HasVariants)
+    return HasVariants.takeError();
   if (Error E = optimizeHostModule(Host.Result, Log))
     return E;
+  // Our run-time code is optimised already.
+  if (*HasVariants)
+    if (Error E = linkHostRuntime(*Host.Result.Module, "launch"))
+      return E;
   if (Error E = bridgeOpenMP(*Host.Result.Module))
     return E;
   if (Error E = emitHostObject(Host.Result, HostObject, Log))

@@ -80,7 +80,8 @@ private:
                       llvm::raw_ostream &Log);
   llvm::Error assemble(DeviceSide &Device, const Destination &PTX,
                        llvm::ArrayRef<Words> Commands, llvm::raw_ostream &Log);
-  llvm::Error installVariants();
+  /// Says whether any launch stub changed.
+  llvm::Expected<bool> installVariants();
   llvm::Error compileHost(llvm::raw_ostream &Log);
   llvm::Error embed(llvm::StringRef Fatbin, const Destination &To);
   void release(Translation &Side) const;
