@@ -4,6 +4,7 @@
 #include "cudaclang/Analysis/NVPTX.h"
 #include "cudaclang/Transforms/AddressSpaces/ResolveSpaces.h"
 #include "cudaclang/Transforms/AddressSpaces/Tables.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IRBuilder.h"

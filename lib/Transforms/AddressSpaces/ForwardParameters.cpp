@@ -6,6 +6,7 @@
 #include "cudaclang/Analysis/NVPTX.h"
 #include "cudaclang/Transforms/AddressSpaces/ResolveSpaces.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"

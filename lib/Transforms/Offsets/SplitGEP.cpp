@@ -98,8 +98,8 @@ static Value *emitBase(const Group &Similar, const AddressReader &Reader,
     return Depth;
   };
   auto Terms = Similar.Shape.Offset.Terms;
-  stable_sort(Terms, [&](const auto &A, const auto &B) {
-    return DepthOf(A) < DepthOf(B);
+  sort(Terms, [&](const auto &A, const auto &B) {
+    return std::pair(DepthOf(A), A) < std::pair(DepthOf(B), B);
   });
 
   IRBuilder<> Builder(Similar.Fresh);
