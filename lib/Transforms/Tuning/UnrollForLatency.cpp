@@ -13,8 +13,9 @@ using namespace cudaclang;
 static constexpr uint64_t FullBudget = 400, PartialBudget = 160,
                           RuntimeBudget = 192;
 static constexpr unsigned MostCopies = 32, RuntimeCopies = 4;
-/// A body this small is unrolled in two steps.
-static constexpr uint64_t TinyBody = 7;
+/// A body this small is unrolled in two steps. A loop inside another is often
+/// short, and pays for the extra step each time it is entered.
+static constexpr uint64_t TinyBody = 7, TinyNestedBody = 5;
 /// Loads seldom pass stores, so a body with one gains little beyond this size.
 static constexpr uint64_t SmallBody = 16;
 
@@ -65,7 +66,8 @@ static unsigned chooseCount(const Loop &L, const Unroller &U) {
   if (*Size > SmallBody && contains(L, isStore))
     return 2;
   constexpr unsigned TwoSteps = RuntimeCopies * RuntimeCopies;
-  return *Size <= TinyBody && Allows(TwoSteps) ? TwoSteps : RuntimeCopies;
+  bool IsTiny = *Size <= (L.isOutermost() ? TinyBody : TinyNestedBody);
+  return IsTiny && Allows(TwoSteps) ? TwoSteps : RuntimeCopies;
 }
 
 /// What a small body leaves over goes by fours, and then as a pair and a
