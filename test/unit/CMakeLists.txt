@@ -3,7 +3,7 @@ find_package(GTest REQUIRED CONFIG)
 # Each folder here holds the tests of one library.
 file(GLOB Sources CONFIGURE_DEPENDS */*Test.cpp)
 cudaclang_add_tool(cudaclang-unit-tests ${Sources}
-  LINK cudaclangGenerator cudaclangHarness LLVM)
+  LINK cudaclangAnalysis cudaclangGenerator cudaclangHarness LLVM)
 # GoogleTest's target would add flags, and then the precompiled header would
 # not fit.
 target_include_directories(cudaclang-unit-tests SYSTEM PRIVATE
