@@ -13,6 +13,10 @@
 using namespace llvm;
 using namespace cudaclang;
 
+/// Threads that take turns fill the device, so a loop of theirs that computes
+/// more than this is not waiting for memory.
+static constexpr unsigned MaxStridedWork = 24;
+
 bool cudaclang::hasRoomForFastPath(unsigned Used, unsigned Limit) {
   // ptxas needs this many for addresses and temporaries that the IR does not
   // show.
@@ -173,6 +177,9 @@ SmallVector<unsigned> cudaclang::batchDepths(const Loop &L,
   if (Budget.MayBeLarge && !Stores && !Rows && Slope.asConstant() &&
       !(Budget.TakesSmallGains && IsTight))
     return {};
+  if (Budget.MayBeLarge && !Slope.asConstant() &&
+      (Work > MaxStridedWork || (Stores && !Budget.TakesSmallGains)))
+    return {};
   double MostTrips =
       Algebra.range(Rest).Max / std::max(-Algebra.range(Slope).Max, 1.0) + 2;
   // A loop that strides by the grid seldom goes round often.
@@ -185,6 +192,17 @@ SmallVector<unsigned> cudaclang::batchDepths(const Loop &L,
   if (Depth <= 4 || Exact || !Budget.HasMiddle)
     return {unsigned(Depth)};
   return {unsigned(Depth), Depth >= 64 ? 8u : 4u};
+}
+
+void cudaclang::dropStridedLoops(SeparationGain &Gain, Indices &Algebra,
+                                 bool HasVariants) {
+  erase_if(Gain.Loops, [&](const Loop *L) {
+    std::optional<Form> GoesOn = Algebra.continuation(*L);
+    return GoesOn &&
+           !GoesOn->Value.linearIn(Algebra.counter(*L))->first.asConstant() &&
+           L->isInnermost() &&
+           (HasVariants || countWork(L->getBlocks()) > MaxStridedWork);
+  });
 }
 
 Value *cudaclang::emitIsBusy(IRBuilderBase &Builder) {

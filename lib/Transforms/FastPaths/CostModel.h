@@ -92,6 +92,10 @@ llvm::SmallVector<unsigned> batchDepths(const llvm::Loop &L,
                                         const LanePatterns &Lanes,
                                         const BatchBudget &Budget);
 
+/// Leaves out the loops in which threads take turns, if they compute much or if
+/// launch variants serve them better.
+void dropStridedLoops(SeparationGain &Gain, Indices &Algebra, bool HasVariants);
+
 /// Emits a forecast of whether \p Gain will repay a guard in this launch.
 llvm::Value *forecastGuard(const SeparationGain &Gain, Bounds &Limits,
                            llvm::IRBuilderBase &Builder);

@@ -93,7 +93,7 @@ static void explainGuard(const KernelFootprints &Footprints,
 
 /// If it pays, has \p Top show that the arrays are apart, and records that in
 /// \p Fast.
-static bool guardArrays(Prologue &Top, const Body &Fast,
+static bool guardArrays(Prologue &Top, const Body &Fast, bool HasVariants,
                         const Explainer &Explain) {
   Function &F = Fast.function();
   Indices Algebra(F, Fast.get<LoopAnalysis>(),
@@ -111,6 +111,7 @@ static bool guardArrays(Prologue &Top, const Body &Fast,
     Explain.note("Unbounded", One.Inst->getDebugLoc(),
                  "the arguments do not bound this access");
   SeparationGain Gain = separationGain(Apart, Fast);
+  dropStridedLoops(Gain, Algebra, HasVariants);
   if (!Gain)
     return false;
 
@@ -182,7 +183,7 @@ bool cudaclang::addFastPaths(Function &Kernel, const FastPathOptions &Options,
   if (Hints)
     guardHints(Top, Fast, *Hints, Explain);
   Fast.prepareLoops();
-  bool Separated = guardArrays(Top, Fast, Explain);
+  bool Separated = guardArrays(Top, Fast, HasVariants, Explain);
   if (Separated) {
     Fast.changed();
     promoteAccumulators(Fast, Explain);
