@@ -438,8 +438,10 @@ Cursor Batcher::emitStage(const Cursor &From, unsigned Depth) {
   for (auto [Phi, Current] : zip(Phis, State))
     cast<PHINode>(Phi)->addIncoming(Current, Region.back());
 
+  // Peeling must not hand over early: the stages after it count on alignment.
   Fallback = Leave;
-  scheduleRegion(Region, *this);
+  if (Depth > 1)
+    scheduleRegion(Region, *this);
   Positions.clear();
   return {Leave, Phis};
 }

@@ -190,12 +190,24 @@ Value *LaunchGuardBuilder::read(Value *Fixed) {
   if (auto *Extreme = dyn_cast<MinMaxIntrinsic>(Original))
     return Copies[Fixed] = Builder.CreateBinaryIntrinsic(
                Extreme->getIntrinsicID(), Operands[0], Operands[1]);
-  if (Original->isIntDivRem()) {
-    // The kernel may never reach this division. Only positive divisors pass.
-    Value *One = ConstantInt::get(Original->getType(), 1);
+  if (const auto *Known = dyn_cast<ConstantInt>(Operands.back());
+      Original->isIntDivRem() &&
+      !(Known && Known->getValue().isStrictlyPositive())) {
+    // The kernel may never reach this division, so it must not trap here.
+    Type *Ty = Original->getType();
+    Value *Dividend = Operands[0] = Builder.CreateFreeze(Operands[0]);
     Value *Divisor = Builder.CreateFreeze(Operands[1]);
-    Operands[1] = Builder.CreateBinaryIntrinsic(Intrinsic::smax, Divisor, One);
-    require(Builder.CreateICmpEQ(Operands[1], Divisor));
+    Value *Traps = Builder.CreateIsNull(Divisor);
+    if (is_contained({Instruction::SDiv, Instruction::SRem},
+                     Original->getOpcode())) {
+      Value *IsLeast = Builder.CreateICmpEQ(
+          Dividend,
+          Builder.getInt(APInt::getSignedMinValue(Ty->getIntegerBitWidth())));
+      Traps = either(
+          Traps, both(IsLeast, Builder.CreateICmpEQ(
+                                   Divisor, Constant::getAllOnesValue(Ty))));
+    }
+    Operands[1] = Builder.CreateSelect(Traps, ConstantInt::get(Ty, 1), Divisor);
   }
   Instruction *Copy = Original->clone();
   for (auto [Position, Operand] : enumerate(Operands))

@@ -87,6 +87,11 @@ bool Spreader::analyze() {
 }
 
 void Spreader::runOnce() {
+  // What was promised of each iteration says nothing about two of them.
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (!hasLastingScopes(I))
+        I.setMetadata(LLVMContext::MD_alias_scope, nullptr);
   BasicBlock *Latch = L.getLoopLatch(), *Exit = L.getExitBlock();
   L.getHeader()->removePredecessor(Latch);
   ReplaceInstWithInst(Latch->getTerminator(), BranchInst::Create(Exit));
