@@ -20,6 +20,15 @@ struct Pair {
 
 template <class T> Pair make() { return Pair(next(), T(next())); }
 
+struct Printer {
+  void print(int first, int second) { printf("%d %d\n", first, second); }
+} printer;
+template <class T> T print_shared() {
+  return printer.print(counter += 1, counter *= 2), T();
+}
+
+constexpr int sum(int a, int b) { return a + b; }
+
 int main() {
   // CHECK: 2 1
   int2 made = make_int2(next(), next());
@@ -44,4 +53,11 @@ int main() {
   Pair local(next(), next());
   counter ? local.show() : (void)printf("%d %d\n", next(), next());
   delete held;
+
+  static constexpr int sums[] = {sum(sum(0, 0), sum(0, 1)), 2};
+  counter = sums[counter & 0];
+  // CHECK-NEXT: 3 2
+  // CHECK-NEXT: 7 6
+  print_shared<int>();
+  print_shared<long>();
 }

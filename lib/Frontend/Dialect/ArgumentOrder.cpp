@@ -30,8 +30,9 @@ static Stmt *reorder(Stmt &Node, const ASTContext &Context) {
     return &Node;
   SmallVector<Expr **, 4> Active;
   for (Expr *&Argument : llvm::reverse(Arguments))
-    if ((Argument->isGLValue() || Argument->getType()->isScalarType()) &&
-        Argument->HasSideEffects(Context))
+    if (isa<OpaqueValueExpr>(Argument) ||
+        ((Argument->isGLValue() || Argument->getType()->isScalarType()) &&
+         Argument->HasSideEffects(Context)))
       Active.push_back(&Argument);
   if (Active.size() < 2)
     return &Node;
@@ -39,9 +40,11 @@ static Stmt *reorder(Stmt &Node, const ASTContext &Context) {
   SmallVector<Expr *, 4> Steps;
   for (Expr **Place : Active) {
     Expr *Source = *Place;
-    *Place = new (Context) OpaqueValueExpr(
-        Source->getExprLoc(), Source->getType(), Source->getValueKind(),
-        Source->getObjectKind(), Source);
+    // Two instantiations of a template may share one call.
+    if (!isa<OpaqueValueExpr>(Source))
+      *Place = new (Context) OpaqueValueExpr(
+          Source->getExprLoc(), Source->getType(), Source->getValueKind(),
+          Source->getObjectKind(), Source);
     Steps.push_back(*Place);
   }
   Steps.push_back(cast<Expr>(&Node));
