@@ -1,7 +1,7 @@
 // The host evaluates arguments in g++'s order, so random data is the same.
 //
-// RUN: %program && %t | FileCheck %s
-// RUN: %program -O2 && %t | FileCheck %s
+// RUN: %program -w && %t | FileCheck %s
+// RUN: %program -w -O2 && %t | FileCheck %s
 
 #include <cstdio>
 #include <string>

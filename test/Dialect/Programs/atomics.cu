@@ -39,13 +39,16 @@ __global__ void count(Totals *t) {
     old = seen;
   atomicExch(&t->swapped, {3, 4});
 
-  for (unsigned free = 0; !__nv_atomic_compare_exchange_n(
-           &t->lock, &free, 1, false, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELAXED,
-           __NV_THREAD_SCOPE_DEVICE);)
-    free = 0;
-  ++t->guarded;
-  __nv_atomic_store_n(&t->lock, 0, __NV_ATOMIC_RELEASE,
-                      __NV_THREAD_SCOPE_DEVICE);
+  // Threads of one warp that wait for each other would never meet the barrier.
+  if (threadIdx.x % warpSize == 0) {
+    for (unsigned free = 0; !__nv_atomic_compare_exchange_n(
+             &t->lock, &free, 1, false, __NV_ATOMIC_ACQUIRE,
+             __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);)
+      free = 0;
+    ++t->guarded;
+    __nv_atomic_store_n(&t->lock, 0, __NV_ATOMIC_RELEASE,
+                        __NV_THREAD_SCOPE_DEVICE);
+  }
   __syncthreads();
   t->in_block =
       __nv_atomic_load_n(&local, __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_BLOCK);
@@ -60,6 +63,6 @@ int main() {
   EXPECT(t.real == 128 && t.in_block == 256 && t.wide == 256ull << 32);
   EXPECT(t.largest == 255u << 24 && t.smallest == 1u << 23);
   EXPECT(t.wrapped == 6 && t.ordered == -256u && t.narrow == 256);
-  EXPECT(t.pair.high == 512 && t.swapped.high == 4 && t.guarded == 256);
+  EXPECT(t.pair.high == 512 && t.swapped.high == 4 && t.guarded == 8);
   return verdict();
 }
