@@ -16,7 +16,7 @@
 int host();
 __device__ int device() { return 1; }
 
-// CHECK: crossings.cu:[[@LINE+1]]:58: warning: calling __host__ function 'host' from __host__ __device__ function 'sometimes'
+// CHECK: crossings.cu:[[@LINE+1]]:59: warning: calling __host__ function 'host' from __host__ __device__ function 'sometimes'
 __host__ __device__ int sometimes(int x) { return x < 0 ? host() : x; }
 
 // PTX: trap;
@@ -32,7 +32,7 @@ __global__ void kernel(int *x) {
   if (*x)
     // DEVICE-DAG: crossings.cu:[[@LINE+1]]:10: error: calling __host__ function 'rand' from __global__ function 'kernel'
     *x = rand();
-  // DEVICE-DAG: throws.h:1:45: error: cannot use 'throw'
+  // DEVICE-DAG: throws.h:1:54: error: cannot use 'throw'
   throws_in_header();
   // DEVICE-DAG: crossings.cu:[[@LINE+1]]:{{.*}} error: {{.*}}-rdc=true
   [=] { may_trap<<<1, 1>>>(x); }();

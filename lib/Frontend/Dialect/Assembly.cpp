@@ -77,24 +77,23 @@ static Value *loadReadOnly(Builder &B, CallInst &Call, StringRef Opcode) {
     return nullptr;
   Type *Element = Register->isIntegerTy() ? B.getIntNTy(Bits) : Register;
 
-  LoadInst *Load = B.CreateAlignedLoad(
-      Several ? FixedVectorType::get(Element, Count) : Element,
-      coerce(B, Call.getArgOperand(0),
-             B.getPtrTy(NVPTXAS::ADDRESS_SPACE_GLOBAL)),
-      Align(Count * Bits / 8));
-  Load->setMetadata(LLVMContext::MD_invariant_load,
-                    MDNode::get(B.getContext(), {}));
-  auto Extend = [&](Value *V) {
-    return Register == Element
-               ? V
-               : B.CreateIntCast(V, Register, Opcode.starts_with("s"));
-  };
-  if (!Several)
-    return Extend(Load);
-  Value *Result = PoisonValue::get(Several);
-  for (unsigned I : seq(Count))
-    Result =
-        B.CreateInsertValue(Result, Extend(B.CreateExtractElement(Load, I)), I);
+  // One load for each element, which the back end joins. A vector load would be
+  // split on the way, and lose its mark.
+  Value *Address = coerce(B, Call.getArgOperand(0),
+                          B.getPtrTy(NVPTXAS::ADDRESS_SPACE_GLOBAL));
+  Value *Result = PoisonValue::get(Call.getType());
+  for (unsigned I : seq(Count)) {
+    LoadInst *Load = B.CreateAlignedLoad(
+        Element, B.CreateConstInBoundsGEP1_32(Element, Address, I),
+        commonAlignment(Align(Count * Bits / 8), I * Bits / 8));
+    Load->setMetadata(LLVMContext::MD_invariant_load,
+                      MDNode::get(B.getContext(), {}));
+    Value *Part =
+        Register == Element
+            ? Load
+            : B.CreateIntCast(Load, Register, Opcode.starts_with("s"));
+    Result = Several ? B.CreateInsertValue(Result, Part, I) : Part;
+  }
   return Result;
 }
 

@@ -1,2 +1,2 @@
-inline __device__ void throws_in_header() { throw 1; }
-inline __device__ void throws_unused() { throw 2; }
+inline __host__ __device__ void throws_in_header() { throw 1; }
+inline __host__ __device__ void throws_unused() { throw 2; }
