@@ -21,12 +21,12 @@ extern "C" __global__ void strided(float *y, const float *x, size_t n) {
     y[i] += x[i] > 0 ? x[i] : blockDim.x + gridDim.x;
 }
 
-// Its loads are no vectors, so a tile's points lie a block apart.
+// Its loads may not be aligned, so a tile's points lie a block apart.
 // CHECK-LABEL: .entry biased$tile4x1(
 extern "C" __global__ void biased(float *y, const float *bias, int n, int m) {
   int i = blockIdx.x * 64 + threadIdx.x;
   if (i < n && y[i] < 0)
-    y[i] += bias[i % m];
+    y[i] += bias[i + m];
 }
 
 // LAUNCH: grid: 21

@@ -203,6 +203,11 @@ inline bool layOut(const Mapping &M, const Verdict &Found,
       Width = Threads;
     while (Width > 1 && L.Tiles.size(1) > 1 && Width / 2 >= L.Tiles.size(0))
       Width /= 2;
+    // Narrower blocks leave fewer threads idle at the end of a row.
+    while (Width > 8 && L.Tiles.size(1) > 1 &&
+           divideUp(L.Tiles.size(0), Width) * Width - L.Tiles.size(0) >
+               L.Tiles.size(0) / 4)
+      Width /= 2;
     // Warps that start on a multiple of their width touch fewer lines.
     L.First[0] -= L.First[0] % (Width < 32 ? Width : 32);
   }

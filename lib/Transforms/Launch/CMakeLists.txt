@@ -11,4 +11,5 @@ target_sources(cudaclangTransforms PRIVATE
   Spread.cpp
   Stage.cpp
   Stubs.cpp
+  Unravel.cpp
   Variant.cpp)

@@ -27,7 +27,9 @@ public:
         Algebra(F, Loops, Dominators), Limits(Algebra), Guard(Guard),
         Host(Guard, Algebra) {}
 
-  void shrinkToLive(GuardBox &Box);
+  /// Returns the facts that it used.
+  Facts shrinkToLive(GuardBox &Box);
+  void dropUpperTests(ArrayRef<Form> Used, unsigned Axis);
   /// Returns whether anything was folded.
   bool fold(GuardBox &Core);
   Value *passed() {
@@ -109,7 +111,8 @@ Facts Interior::liveFacts() {
   return Common ? Algebra.factsAt(Common) : Facts();
 }
 
-void Interior::shrinkToLive(GuardBox &Box) {
+Facts Interior::shrinkToLive(GuardBox &Box) {
+  Facts Used;
   for (const Form &Fact : liveFacts()) {
     std::optional<Side> S = asSide(Fact.Value);
     Conditions Needed;
@@ -119,8 +122,38 @@ void Interior::shrinkToLive(GuardBox &Box) {
         isAvailableOnHost(Needed, Algebra)) {
       Assumed.merge(Needed);
       shrink(Box, *S);
+      Used.push_back(Fact);
     }
   }
+  return Used;
+}
+
+void Interior::dropUpperTests(ArrayRef<Form> Used, unsigned Axis) {
+  SmallVector<std::pair<Instruction *, bool>> Settled;
+  for (Instruction &I : instructions(F))
+    for (bool Holds : {true, false}) {
+      auto *Compare = dyn_cast<ICmpInst>(&I);
+      Facts Wanted = Compare && Compare->isRelational()
+                         ? Algebra.factsFrom(Compare, Holds)
+                         : Facts();
+      std::optional<Side> S =
+          Wanted.empty() ? std::nullopt : asSide(Wanted[0].Value);
+      if (S && S->Axis == Axis && S->Slope < 0 &&
+          any_of(
+              Used,
+              [&](const Form &Fact) {
+                return Fact.Value == Wanted[0].Value &&
+                       Fact.Needs == Wanted[0].Needs;
+              }) &&
+          all_of(
+              drop_begin(Wanted),
+              [&](const Form &Fact) {
+                return Algebra.range(Fact.Value).Min >= 0;
+              }))
+        Settled.push_back({&I, Holds});
+    }
+  for (auto [Compare, Holds] : Settled)
+    Compare->replaceAllUsesWith(ConstantInt::getBool(F.getContext(), Holds));
 }
 
 /// Shrinks \p Core so that all of \p Wanted holds wherever \p User runs.
@@ -333,6 +366,15 @@ GuardBox cudaclang::findLiveBox(const Body &Kernel, HostGuard &Guard) {
   Analysis.shrinkToLive(Box);
   Guard.requireToRegroup(Analysis.passed());
   return Box;
+}
+
+Value *cudaclang::trimToLive(const Body &Kernel, HostGuard &Guard,
+                             unsigned Axis) {
+  GuardBox Box = Guard.everything();
+  Interior Analysis(Kernel, Guard);
+  Analysis.dropUpperTests(Analysis.shrinkToLive(Box), Axis);
+  Guard.require(Analysis.passed());
+  return Box.End[Axis];
 }
 
 Value *cudaclang::foldEdgeCases(const Body &Kernel, HostGuard &Guard,

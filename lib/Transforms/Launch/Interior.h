@@ -22,6 +22,10 @@ namespace cudaclang {
 /// The box outside which no thread of \p Kernel stores anything.
 GuardBox findLiveBox(const Body &Kernel, HostGuard &Guard);
 
+/// Removes the tests that end the live box along \p Axis, and returns that end,
+/// which the caller has to make the axis's extent.
+llvm::Value *trimToLive(const Body &Kernel, HostGuard &Guard, unsigned Axis);
+
 /// Specialises \p Kernel to its interior, and shrinks \p Core to that. Returns
 /// the condition under which this holds.
 llvm::Value *foldEdgeCases(const Body &Kernel, HostGuard &Guard,

@@ -7,6 +7,7 @@
 #include "../FastPaths/Specialize.h"
 #include "Interior.h"
 #include "Spread.h"
+#include "Unravel.h"
 #include "Variant.h"
 #include "cudaclang/Analysis/Kernel/Independence.h"
 #include "cudaclang/Analysis/NVPTX.h"
@@ -31,7 +32,13 @@ static constexpr char PassName[] = "cudaclang-reshape";
 namespace {
 
 /// How far a kernel is taken from its requested launch. Each is tried in turn.
-enum class Ambition { NewAxis, WiderAxes, Regrouping, SameGeometry };
+enum class Ambition {
+  NewAxis,
+  Unravelled,
+  WiderAxes,
+  Regrouping,
+  SameGeometry
+};
 
 /// One attempt at a kernel's variants, which share a guard.
 class Reshaper {
@@ -63,7 +70,7 @@ private:
   std::optional<IndexSpace> Space;
   Preparation Prepared;
   SmallVector<DebugLoc> SpreadLoops;
-  bool AllBounded = false;
+  bool Unravelled = false, AllBounded = false;
 };
 
 } // namespace
@@ -112,8 +119,13 @@ Error Reshaper::arrangeThreads(Ambition &Goal) {
     else
       break;
   Prepared.AddedAxis = Space->NumUsed > NumAxes;
-  if (!Prepared.AddedAxis)
-    Goal = Space->Sequential ? Ambition::WiderAxes : Ambition::Regrouping;
+  if (!Prepared.AddedAxis) {
+    while (Goal <= Ambition::Unravelled && unravelIndex(General, *Space, Guard))
+      Unravelled = true;
+    Goal = Unravelled          ? Ambition::Unravelled
+           : Space->Sequential ? Ambition::WiderAxes
+                               : Ambition::Regrouping;
+  }
 
   if (unsigned Lanes = bestLaneAxis(General, *Space)) {
     swapAxes(General, Guard, 0, Lanes);
@@ -346,8 +358,11 @@ bool Reshaper::build() {
   if (Space && mayTile(General)) {
     Source.Interior = &Interior.emplace(General.function(), General.analyses());
     Source.InteriorHolds = foldEdgeCases(*Interior, Guard, Core);
-    Shapes = chooseTiles(*Interior, *Space, AllBounded);
+    Shapes = chooseTiles(General, *Interior, *Space, AllBounded);
   }
+  // Without tiles, the flat index serves as well and checks less.
+  if (Unravelled && Shapes.empty())
+    return false;
   addUntiled(Shapes, General, Space ? &*Space : nullptr, Prepared);
 
   if (Space)
@@ -379,6 +394,10 @@ bool Reshaper::build() {
     Explain.done(
         "Spread", Line,
         "in launch variants, each iteration of this loop is a thread's work");
+  if (Unravelled)
+    Explain.done("Unravelled", {},
+                 "in launch variants, rows and columns are indices of their "
+                 "own, with no division");
   if (Prepared.SwappedAxes)
     Explain.done("Swapped", {},
                  "in launch variants, warps lie along the index that is "

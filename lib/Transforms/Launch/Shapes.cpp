@@ -279,6 +279,16 @@ static SmallVector<Shape, 0> tilesWithoutLoop(const Body &Interior,
     Shapes.push_back(aligned(tiled(Wide, Tall, NumAxes, LeastLoad)));
     if (Needed.empty())
       return Shapes;
+  } else if (Starved && NumAxes > 1 && Work * Rows * Rows <= MaxTileWork / 2 &&
+             any_of(All.Accesses, [&](const Access &One) {
+               return All.step(One, 1) == Polynomial(One.Size);
+             })) {
+    // A transposition: square tiles make vectors on both sides.
+    Mapping &M =
+        Shapes.emplace_back(aligned(tiled(Rows, Rows, NumAxes, LeastLoad)))
+            .Mappings[0];
+    M.Block[0] = 8;
+    M.Block[1] = 16;
   }
   if (NumAxes > 1 && All.distinctLoads(1, Rows) <= MaxLoads)
     Shapes.push_back(tiled(1, Rows, NumAxes, LeastLoad));
@@ -287,16 +297,25 @@ static SmallVector<Shape, 0> tilesWithoutLoop(const Body &Interior,
   return Shapes;
 }
 
-/// By how much the loop gets cheaper if \p Count neighbours along \p Axis share
-/// it. \p Slides says that their overlapping windows become vectors.
-static double tileGain(const Body &Interior, const Loop &L, Traffic &Inside,
-                       unsigned NumAxes, unsigned Axis, unsigned Count,
-                       bool Slides) {
+namespace {
+
+/// What one iteration costs a thread, alone and in a tile.
+struct LoopCost {
+  double Alone, InTile;
+};
+
+} // namespace
+
+/// For \p Count neighbours along \p Axis. \p Slides says that their overlapping
+/// windows become vectors.
+static LoopCost tileCost(const Body &Interior, const Loop &L, Traffic &Inside,
+                         unsigned NumAxes, unsigned Axis, unsigned Count,
+                         bool Slides) {
   std::optional<ThreadDependence> Dependence = ThreadDependence::compute(
       Interior.function(), Interior.get<DominatorTreeAnalysis>(),
       Interior.get<PostDominatorTreeAnalysis>(), 1 << Axis);
   if (!Dependence || Dependence->regionOf(L.getHeader()))
-    return 0;
+    return {0, Interval::Infinity};
   double Shared = 0, Own = 0;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block) {
@@ -325,10 +344,11 @@ static double tileGain(const Body &Interior, const Loop &L, Traffic &Inside,
       Own += StreamedCost;
     }
   }
-  return Before / (Own + Shared / Count);
+  return {Before, Own + Shared / Count};
 }
 
-static SmallVector<Shape, 0> tilesWithLoop(const Body &Interior,
+static SmallVector<Shape, 0> tilesWithLoop(const Body &Kernel,
+                                           const Body &Interior,
                                            unsigned NumAxes, bool AllBounded) {
   constexpr unsigned Side = 4;
   unsigned Work = countWork(blocksOf(Interior));
@@ -351,11 +371,19 @@ static SmallVector<Shape, 0> tilesWithLoop(const Body &Interior,
   Pitches Needed;
   bool Slides = Inside.vectorTile(Needed, Inside.Algebra.counter(*L)) > 1 &&
                 Needed.empty();
-  double Down =
-      NumAxes > 1 ? tileGain(Interior, *L, Inside, NumAxes, 1, Side, false) : 0;
-  double Across = NumAxes > 1 && !Slides ? 0
-                                         : tileGain(Interior, *L, Inside,
-                                                    NumAxes, 0, Side, Slides);
+  // Outside a tile, each iteration also pays for the edge cases.
+  const Loop *General = busiestLoop(Kernel);
+  double Edges = General ? std::max(double(countWork(General->getBlocks())) -
+                                        countWork(L->getBlocks()),
+                                    0.0)
+                         : 0;
+  auto Gain = [&](unsigned Axis, bool Vectors) {
+    LoopCost Cost =
+        tileCost(Interior, *L, Inside, NumAxes, Axis, Side, Vectors);
+    return (Cost.Alone + Edges) / Cost.InTile;
+  };
+  double Down = NumAxes > 1 ? Gain(1, false) : 0;
+  double Across = NumAxes > 1 && !Slides ? 0 : Gain(0, Slides);
   constexpr double LeastGain = 1.25;
   if (std::max(Down, Across) < LeastGain)
     return {};
@@ -366,16 +394,19 @@ static SmallVector<Shape, 0> tilesWithLoop(const Body &Interior,
   // Streams that all threads share can still be read as vectors.
   S.Aligns |= NumAxes == 1;
   S.Mappings[0].LeastTrips = 2;
+  if (L->getLoopDepth() > 2)
+    S.Registers += S.Registers / 2;
   return {S};
 }
 
-SmallVector<Shape, 0> cudaclang::chooseTiles(const Body &Interior,
+SmallVector<Shape, 0> cudaclang::chooseTiles(const Body &Kernel,
+                                             const Body &Interior,
                                              const IndexSpace &Space,
                                              bool AllBounded) {
   Interior.prepareLoops();
   return Interior.get<LoopAnalysis>().empty()
              ? tilesWithoutLoop(Interior, Space.NumUsed)
-             : tilesWithLoop(Interior, Space.NumUsed, AllBounded);
+             : tilesWithLoop(Kernel, Interior, Space.NumUsed, AllBounded);
 }
 
 void cudaclang::addUntiled(SmallVectorImpl<Shape> &Shapes, const Body &Kernel,

@@ -53,9 +53,11 @@ const llvm::Loop *busiestLoop(const Body &Kernel);
 /// Whether chooseTiles could want anything, which spares finding the interior.
 bool mayTile(const Body &Kernel);
 
-/// Tiled variants of \p Interior, best first.
-llvm::SmallVector<Shape, 0>
-chooseTiles(const Body &Interior, const IndexSpace &Space, bool AllBounded);
+/// Tiled variants of \p Kernel, best first.
+llvm::SmallVector<Shape, 0> chooseTiles(const Body &Kernel,
+                                        const Body &Interior,
+                                        const IndexSpace &Space,
+                                        bool AllBounded);
 
 /// The variants with one logical thread a thread that should follow \p Shapes.
 /// \p Space is null if the threads cannot be regrouped.

@@ -163,9 +163,11 @@ bool Spreader::addAxis(unsigned Axis) {
     return false;
   HostGuard::Reader Host(Guard, Algebra);
   Host.require(Assumed);
-  // Even a loop that never runs leaves its threads what comes before it.
-  Value *Count =
-      Host.evaluate(Algebra.maximum(Algebra.quotient(*Most, Pace) + 1, 1));
+  // A few iterations are better left to one thread.
+  constexpr int64_t LeastIterations = 16;
+  Polynomial Iterations = Algebra.quotient(*Most, Pace) + 1;
+  Host.require(Host.isNonNegative(Iterations - LeastIterations));
+  Value *Count = Host.evaluate(Iterations);
   Guard.require(Host.passed());
   Guard.setExtent(Axis, Count);
 
