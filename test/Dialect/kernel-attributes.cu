@@ -44,9 +44,10 @@ template __global__ void dependent<2>(int *);
 // CHECK-NOT:   ld.const
 __constant__ int asked[] = {1, 2, 3};
 __device__ const int plain[] = {4, 5, 9};
+__device__ constexpr int known[] = {6, 2, 7};
 extern "C" __global__ void tables(int *out, int i) {
   static const int local[] = {7, 8, 3};
   out[0] = asked[i];
   __syncthreads();
-  out[1] = plain[i] + local[i];
+  out[1] = plain[i] + known[i] + local[i];
 }

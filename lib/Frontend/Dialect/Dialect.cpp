@@ -47,7 +47,6 @@ static void addMacros(const FrontendOptions &Options, Side Which,
   Define("__CUDACC__");
   Define("__NVCC__");
   Define("__NVCC_DIAG_PRAGMA_SUPPORT__");
-  Define("__CUDACC_DEVICE_ATOMIC_BUILTINS__");
   const VersionTuple &Release = Options.Cuda.Version;
   for (StringRef Prefix : {"__CUDACC_VER_", "__CUDA_API_VER_"}) {
     Define(Prefix + "MAJOR__", Release.getMajor());
@@ -57,6 +56,8 @@ static void addMacros(const FrontendOptions &Options, Side Which,
   for (auto [Name, IsOn] :
        {std::pair("__CUDACC_EXTENDED_LAMBDA__", Options.ExtendedLambda),
         std::pair("__CUDACC_RELAXED_CONSTEXPR__", Options.RelaxedConstexpr),
+        std::pair("__CUDACC_DEVICE_ATOMIC_BUILTINS__",
+                  Release >= VersionTuple(12, 8)),
         std::pair("__CUDACC_RDC__", Options.Relocatable),
         std::pair("__CUDACC_DEBUG__", Options.DeviceDebugInfo),
         std::pair("__CUDACLANG_LEGACY__", Options.LegacyCuda)})
@@ -178,8 +179,10 @@ static void applyAnnotations(clang::CodeGenerator &Generator) {
     const auto *Space = D ? D->getAttr<clang::CUDAConstantAttr>() : nullptr;
     // Clang puts whatever is const in constant memory, which is small, and slow
     // when threads read different places. nvcc does so only when asked.
-    if (Variable.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_CONST &&
-        (!Space || Space->isImplicit()))
+    bool IsCopyOfConstexpr = Variable.getName().ends_with(".const");
+    if (IsCopyOfConstexpr ||
+        (Variable.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_CONST &&
+         (!Space || Space->isImplicit())))
       Variable.setSection(".global");
     // The host cannot set a constant that is on the device only by being used.
     if (D && (D->isConstexpr() || (Space && Space->isImplicit() &&
