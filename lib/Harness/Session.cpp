@@ -166,13 +166,9 @@ Error Trial::runBoth() {
   if (Plain->Raced && Plain->Interleaved)
     return make_error<SourceFault>(
         failure("kernel '{0}' has a data race", Bound.Kernel->Name));
-  if (Plain->Raced) {
-    for (const Dispatch &How : Variants)
-      if (How.IsRegrouped && Plain->WritesRaced)
-        return failure("{0}: the guard regroups threads that write one element",
-                       describe(Bound, How));
+  bool Regroups = any_of(Variants, [](auto &Next) { return Next.IsRegrouped; });
+  if (Plain->Raced)
     Variants.clear();
-  }
   std::vector<Dispatch> Ways = Variants;
   Ways.push_back(Bound.original());
   Dispatch Timed = choice();
@@ -197,6 +193,11 @@ Error Trial::runBoth() {
       Run->Gpu = Report.Gpu;
     Report = std::move(*Run);
   }
+  // Judged by the optimised kernel, as the guard ignores stores that were dead.
+  if (Regroups && Report.WritesRaced)
+    return failure(
+        "kernel '{0}': the guard regroups threads that write one element",
+        Bound.Kernel->Name);
   Report.Raced = Plain->Raced;
   Report.Variants = namesOf(Variants);
   return Error::success();
