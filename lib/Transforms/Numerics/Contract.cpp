@@ -195,9 +195,12 @@ PreservedAnalyses ContractPass::run(Function &F, FunctionAnalysisManager &) {
           F.getParent(), Intrinsic::fma, Call->getType()));
       Changed = true;
     }
-    // Each new multiply-add has the flag too.
-    if (isa<FPMathOperator>(I) && I.hasAllowContract()) {
+    // Each new multiply-add has the flag too. Reassociation, which other front
+    // ends may allow, would also let two copies of a body round differently.
+    if (isa<FPMathOperator>(I) &&
+        (I.hasAllowContract() || I.hasAllowReassoc())) {
       I.setHasAllowContract(false);
+      I.setHasAllowReassoc(false);
       Changed = true;
     }
   }
