@@ -56,7 +56,8 @@ using GuardFunction = void(void *const *Arguments, const Geometry *Requested,
 struct Mapping {
   /// Which of the kernel's variants runs.
   uint32_t Variant = 0;
-  /// The logical threads that one thread runs along x and y.
+  /// The logical threads that one thread runs along x and y. Like the sizes of
+  /// blocks, they are powers of two.
   uint32_t Tile[2] = {1, 1};
   /// The threads of a block along x and y, which is also their upper limit.
   uint32_t Block[2] = {32, 1};
@@ -114,8 +115,13 @@ inline bool isValid(const Geometry &G) {
 
 namespace detail {
 
+/// \p Size is a power of two; a launch has no time for real divisions.
+inline uint32_t divideDown(uint32_t Count, uint32_t Size) {
+  return Count >> __builtin_ctz(Size);
+}
+
 inline uint32_t divideUp(uint32_t Count, uint32_t Size) {
-  return Count / Size + (Count % Size != 0);
+  return divideDown(Count + Size - 1, Size);
 }
 
 /// Shrinks \p Core to whole tiles, and says which tiles those are.
@@ -126,12 +132,12 @@ inline void cutTiles(const Mapping &M, Box &Core, Box &Tiles) {
     if (Axis == 0 && (M.Flags & Mapping::Spaced)) {
       uint32_t Span = M.Tile[0] * M.Block[0];
       Tiles.Begin[0] = Begin = divideUp(Begin, 32) * 32;
-      uint32_t Blocks = Core.size(0) / Span;
+      uint32_t Blocks = divideDown(Core.size(0), Span);
       Tiles.End[0] = Begin + Blocks * M.Block[0];
       End = Begin + Blocks * Span;
     } else {
       Tiles.Begin[Axis] = divideUp(Begin, M.Tile[Axis]);
-      Tiles.End[Axis] = End / M.Tile[Axis];
+      Tiles.End[Axis] = divideDown(End, M.Tile[Axis]);
       Begin = Tiles.Begin[Axis] * M.Tile[Axis];
       End = Tiles.End[Axis] * M.Tile[Axis];
     }
@@ -209,13 +215,14 @@ inline bool layOut(const Mapping &M, const Verdict &Found,
                L.Tiles.size(0) / 4)
       Width /= 2;
     // Warps that start on a multiple of their width touch fewer lines.
-    L.First[0] -= L.First[0] % (Width < 32 ? Width : 32);
+    L.First[0] &= -(Width < 32 ? Width : 32);
   }
-  G = {{0, 1, L.Live.size(2)}, {Width, Threads / Width, 1}};
+  G = {{0, 1, L.Live.size(2)}, {Width, detail::divideDown(Threads, Width), 1}};
   if (L.Tiles.area())
     for (unsigned Axis = 0; Axis < 2; ++Axis)
       G.Grid[Axis] = divideUp(L.Tiles.End[Axis] - L.First[Axis], G.Block[Axis]);
-  L.RimBlocks = divideUp(divideUp(L.RimPoints, Threads), G.Grid[1]);
+  if (Rim)
+    L.RimBlocks = (divideUp(L.RimPoints, Threads) - 1) / G.Grid[1] + 1;
   G.Grid[0] += L.RimBlocks;
   return isValid(G);
 }

@@ -10,6 +10,7 @@
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -144,7 +145,14 @@ void Batcher::planVectors() {
   if (Anchor % VectorBytes == 0)
     Vectors.Unpeeled = pitchesOf(Lead.Start, Algebra);
   // Peeling puts threads out of step, and with them the lines that they share.
-  Vectors.MayPeel = pattern(Lead) == LanePattern::Apart ||
+  // Rows that the threads along y use again are in the cache, where odd pitches
+  // are fast.
+  bool IsReused = any_of(instructions(*L.getHeader()->getParent()),
+                         [](const Instruction &I) {
+                           std::optional<Coordinate> C = matchCoordinate(&I);
+                           return C && C->isIndex() && C->Axis > 0;
+                         });
+  Vectors.MayPeel = (pattern(Lead) == LanePattern::Apart && !IsReused) ||
                     Algebra.availability(Lead.Start) != Availability::Nowhere;
   if (!Vectors.MayPeel && !Vectors.Unpeeled) {
     Vectors.Lead.reset();

@@ -141,7 +141,8 @@ SmallVector<unsigned> cudaclang::batchDepths(const Loop &L,
   // The bytes of registers that each iteration in flight holds, and the work
   // that is not the stepping of addresses.
   int64_t Held = 0;
-  bool Predictable = false, Stores = false, Rows = false, Strays = false;
+  bool Predictable = false, Stores = false, Rows = false, Columns = false,
+       Strays = false;
   for (const Stream &S : Walk.Streams) {
     int64_t Loaded = 0;
     for (const Stream::Member &M : S.Members) {
@@ -157,6 +158,8 @@ SmallVector<unsigned> cudaclang::batchDepths(const Loop &L,
       Loaded = std::min(Loaded, std::max<int64_t>(std::abs(*Stride), 4));
     Held += Loaded;
     Strays |= S.isStray();
+    Columns |= !S.Stride.asConstant() ||
+               std::abs(S.Stride.constantTerm()) > VectorBytes;
     Rows |= S.Stride.asConstant().value_or(0) != 0 &&
             Lanes.lookup(S.Members[0].What.Inst) == LanePattern::Apart;
   }
@@ -172,8 +175,10 @@ SmallVector<unsigned> cudaclang::batchDepths(const Loop &L,
   // Among many threads, LLVM's unrolling is enough for most loops without
   // stores.
   constexpr unsigned TightLoop = 8;
-  bool IsTight =
-      L.isOutermost() && L.getNumBlocks() == 1 && !Strays && Work <= TightLoop;
+  bool IsTight = L.isOutermost() && L.getNumBlocks() == 1 && !Strays &&
+                 Columns && Work <= TightLoop;
+  // Deep in a nest, a row is a small window.
+  Rows &= L.getLoopDepth() <= 2;
   if (Budget.MayBeLarge && !Stores && !Rows && Slope.asConstant() &&
       !(Budget.TakesSmallGains && IsTight))
     return {};
@@ -200,7 +205,6 @@ void cudaclang::dropStridedLoops(SeparationGain &Gain, Indices &Algebra,
     std::optional<Form> GoesOn = Algebra.continuation(*L);
     return GoesOn &&
            !GoesOn->Value.linearIn(Algebra.counter(*L))->first.asConstant() &&
-           L->isInnermost() &&
            (HasVariants || countWork(L->getBlocks()) > MaxStridedWork);
   });
 }
@@ -286,7 +290,10 @@ SeparationGain cudaclang::separationGain(const Separation &Apart,
     while (L && !L->contains(Other.Inst))
       L = L->getParentLoop();
     if (L) {
-      if (!is_contained(Gain.Loops, L))
+      // A store after each run of an inner loop holds up little, unless it can
+      // go.
+      if ((L->isInnermost() || L->isLoopInvariant(pointerUse(*Store.Inst))) &&
+          !is_contained(Gain.Loops, L))
         Gain.Loops.push_back(L);
     } else if (!Other.IsWrite && Dominators.dominates(Store.Inst, Other.Inst)) {
       Pinning.insert(Store.Inst);
