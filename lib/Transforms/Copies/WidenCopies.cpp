@@ -99,7 +99,7 @@ Widener::Widener(MemIntrinsic &Copy)
     if (MDNode *Lists = Copy.getMetadata(Kind);
         Lists && Lists->getNumOperands() == 2)
       for (auto [Field, List] :
-           zip(ArrayRef{&Side->Aliasing.Scope, &Side->Aliasing.NoAlias},
+           zip(std::array{&Side->Aliasing.Scope, &Side->Aliasing.NoAlias},
                Lists->operands()))
         if (auto *Scopes = dyn_cast_or_null<MDNode>(List);
             Scopes && Scopes->getNumOperands())

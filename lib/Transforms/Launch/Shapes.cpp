@@ -279,7 +279,8 @@ static SmallVector<Shape, 0> tilesWithoutLoop(const Body &Interior,
     Shapes.push_back(aligned(tiled(Wide, Tall, NumAxes, LeastLoad)));
     if (Needed.empty())
       return Shapes;
-  } else if (Starved && NumAxes > 1 && Work * Rows * Rows <= MaxTileWork / 2 &&
+  } else if (Starved && NumAxes > 1 && Interior.function().size() == 1 &&
+             Work * Rows * Rows <= MaxTileWork / 2 &&
              any_of(All.Accesses, [&](const Access &One) {
                return All.step(One, 1) == Polynomial(One.Size);
              })) {
