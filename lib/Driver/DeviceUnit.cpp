@@ -4,12 +4,12 @@
 #include "HostObject.h"
 #include "HostRuntime.h"
 #include "PtxasReport.h"
+#include "cudaclang/Frontend/UnitIdentifier.h"
 #include "cudaclang/Support/Subprocess.h"
 #include "cudaclang/Transforms/DeviceModule.h"
 #include "cudaclang/Transforms/FastPaths/FastPaths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace cudaclang;
@@ -75,10 +75,7 @@ Error DeviceUnit::runPipeline(DeviceSide &Device, LaunchPlans &Plans,
   Device.Options.FastPaths.Plans = &Plans;
   // nvlink would otherwise take two objects' variants of a template for one.
   if (Frontend.Relocatable)
-    Plans.Suffix =
-        "$" + utohexstr(uint32_t(xxh3_64bits(Source.Path +
-                                             join(Frontend.Arguments, " "))),
-                        true);
+    Plans.Suffix = "$" + unitIdentifier(Source.Path, Frontend);
   Expected<DeviceTarget> Target = DeviceTarget::create(
       Device.Code->Arch, S.cuda().PTXVersion,
       S.OptimizeDevice ? CodeGenOptLevel::Aggressive : CodeGenOptLevel::None);
@@ -197,7 +194,6 @@ Error DeviceUnit::embed(StringRef Fatbin, const Destination &To) {
 
 Job DeviceUnit::makeJob(StringRef Step, StringRef Arch, JobList After,
                         unique_function<Error(raw_ostream &)> Run) const {
-
   return {Step.str(),
           "[" + Step.lower() + "] " + quoteForShell(Source.Path) +
               (Arch.empty() ? "" : " for " + virtualName(Arch)),

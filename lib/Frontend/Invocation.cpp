@@ -8,6 +8,7 @@
 
 #include "Invocation.h"
 #include "Dialect/Dialect.h"
+#include "cudaclang/Frontend/UnitIdentifier.h"
 #include "clang/Basic/TargetOptions.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInvocation.h"
@@ -116,10 +117,9 @@ static ArgumentList deviceArguments(const FrontendOptions &Options) {
   return Arguments;
 }
 
-/// Tells this file's internal symbols from those of others in a device link.
-/// It is the same for both sides and for every architecture.
-static std::string unitIdentifier(const FrontendOptions &Options) {
-  SmallString<256> Text(Options.Input);
+std::string cudaclang::unitIdentifier(StringRef Input,
+                                      const FrontendOptions &Options) {
+  SmallString<256> Text(Input);
   (void)sys::fs::make_absolute(Text);
   Text += join(Options.Arguments, " ") + join(Options.HostArguments, " ");
   return utohexstr(xxh3_64bits(Text), /*LowerCase=*/true);
@@ -198,7 +198,7 @@ cudaclang::createInvocation(const FrontendOptions &Options, Side Which,
   // This selects the run-time calls that launch and register kernels. They are
   // the same in every toolkit that we support, and Clang must know the release.
   Invocation->getTargetOpts().SDKVersion = VersionTuple(12, 0);
-  Invocation->getLangOpts().CUID = unitIdentifier(Options);
+  Invocation->getLangOpts().CUID = unitIdentifier(Options.Input, Options);
   Invocation->getDiagnosticOpts().ShowColors = Options.ColorDiagnostics;
   Invocation->getFrontendOpts().DisableFree = Options.LeakMemory;
   Invocation->getCodeGenOpts().DisableFree = Options.LeakMemory;
