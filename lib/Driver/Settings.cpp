@@ -214,8 +214,9 @@ void Reader::readDevice() {
     S.PtxasFlags.emplace_back("--compile-only");
   if (!Frontend.Math.FuseMultiplyAdd)
     S.PtxasFlags += {"--fmad", "false"};
-  if (std::optional<unsigned> Registers = number(OPT_maxrregcount))
-    S.PtxasFlags.push_back("-maxrregcount=" + utostr(*Registers));
+  // To nvcc, 0 is no limit; ptxas would take it for its lowest.
+  if (unsigned Registers = number(OPT_maxrregcount).value_or(0))
+    S.PtxasFlags.push_back("-maxrregcount=" + utostr(Registers));
   if (!S.OptimizeDevice) {
     S.PtxasFlags += {"-g", "--dont-merge-basicblocks", "--return-at-end"};
     S.FatbinaryFlags.emplace_back("-g");
