@@ -3,6 +3,7 @@
 #include "cudaclang/Bench/Suite.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
@@ -36,7 +37,10 @@ Expected<std::vector<Program>> cudaclang::bench::readSuite(StringRef Path) {
 
   std::string Problem;
   std::vector<Program> Programs;
-  yaml::Input Reader(**Buffer, nullptr, keepFirstProblem, &Problem);
+  // YAML is UTF-8, but comments come in whatever the editor wrote.
+  StringRef Bytes = (*Buffer)->getBuffer();
+  std::string Text = json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
+  yaml::Input Reader(Text, nullptr, keepFirstProblem, &Problem);
   Reader >> Programs;
   if (Reader.error())
     return createStringError(Path + ":" + Problem);
