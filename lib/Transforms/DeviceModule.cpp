@@ -2,6 +2,7 @@
 
 #include "cudaclang/Transforms/DeviceModule.h"
 #include "cudaclang/Analysis/NVPTX.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -98,6 +99,11 @@ cudaclang::readDeviceModule(StringRef Path, LLVMContext &Context) {
                                       Failure, Context, Callbacks);
   std::string Message;
   raw_string_ostream Stream(Message);
+  if (!M && identify_magic(Bytes) == file_magic::bitcode)
+    return createStringError(
+        Failure.getFilename() +
+        ": the bitcode is truncated, damaged or from a newer LLVM: " +
+        Failure.getMessage());
   if (!M) {
     Failure.print(nullptr, Stream, /*ShowColors=*/false,
                   /*ShowKindLabel=*/false);

@@ -115,6 +115,8 @@ static Error run() {
   if (Level.getNumOccurrences()) {
     if (Pipeline.getNumOccurrences())
       return createStringError("-O and -passes cannot be used together");
+    if (Level > 3)
+      return createStringError("-O takes 0, 1, 2 or 3");
     Pipeline = "cudaclang<O" + std::to_string(Level) + ">";
   }
   Expected<DeviceTarget> Target = createTarget();

@@ -36,13 +36,15 @@
 ; PASS: error: unknown pass name 'cudaclang-none'
 ; RUN: not cudaclang-opt -passes='cudaclang<O9>' %s -o %t/out 2>&1 | FileCheck %s --check-prefix=LEVEL
 ; LEVEL: error: {{.*}}'cudaclang<O9>'
+; RUN: not cudaclang-opt -O9 %s -o %t/out 2>&1 | FileCheck %s --check-prefix=SHORT
+; SHORT: error: -O takes 0, 1, 2 or 3
 ; RUN: not cudaclang-opt -mcpu=sm_1 %s -o %t/out 2>&1 | FileCheck %s --check-prefix=ARCH
 ; ARCH: error: unknown GPU architecture 'sm_1'
 ; RUN: not cudaclang-opt %t/none.ll -o %t/out 2>&1 | FileCheck %s --check-prefix=ABSENT
 ; ABSENT: error: {{.*}}none.ll{{.*}}: No such file
 ; RUN: head -c 200 %t/in.bc > %t/cut.bc
 ; RUN: not cudaclang-opt %t/cut.bc -o %t/out 2>&1 | FileCheck %s --check-prefix=CUT
-; CUT: error: {{.*}}cut.bc
+; CUT: error: {{.*}}cut.bc: the bitcode is truncated
 ; RUN: echo 'define i32 @f() { %x = add i32 %x, 1 ret i32 %x }' > %t/invalid.ll
 ; RUN: not cudaclang-opt %t/invalid.ll -o %t/out 2>&1 | FileCheck %s --check-prefix=INVALID
 ; INVALID: error: '{{.*}}invalid.ll' is not valid IR: Only PHI nodes may reference their own value
