@@ -114,6 +114,10 @@ static Error writePack(DeviceCode &Code, ArrayRef<Launch> Launches) {
 }
 
 static Error run() {
+  // No other name can be read back, and it may be that of an input.
+  if (!PackFile.empty() && !StringRef(PackFile).ends_with_insensitive(".pack"))
+    return createStringError("--pack takes a name that ends in .pack, not '" +
+                             PackFile + "'");
   Expected<Request> Asked = Request::read();
   if (!Asked)
     return Asked.takeError();
