@@ -13,9 +13,10 @@ static SyncKind classifyAssembly(const CallBase &Call) {
   const auto &Assembly = *cast<InlineAsm>(Call.getCalledOperand());
   // People leave out "volatile" and "memory", so the text has the last word:
   // addresses are in brackets, and special registers begin with a percent sign.
-  static constexpr StringLiteral Effects[] = {"[",     "%",    "bar",  "call",
-                                              "fence", "grid", "mask", "shfl",
-                                              "sync",  "vote", "wait"};
+  // The carry flag ties one statement to the next.
+  static constexpr StringLiteral Effects[] = {
+      "[",    "%",    "bar",  "call", "fence", "grid", "mask", "shfl",
+      "sync", "vote", "wait", ".cc",  "addc",  "subc", "madc"};
   StringRef Text = Assembly.getAsmString();
   bool Computes =
       !Assembly.hasSideEffects() &&

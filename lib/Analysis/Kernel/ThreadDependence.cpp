@@ -49,7 +49,10 @@ bool ThreadDependence::addRegion(BasicBlock &Branching,
           });
         }))
       break;
-    New.Entry = Dominators.getNode(New.Entry)->getIDom()->getBlock();
+    const DomTreeNode *Above = Dominators.getNode(New.Entry)->getIDom();
+    if (!Above)
+      return false;
+    New.Entry = Above->getBlock();
   }
 
   erase_if(Regions, [&](const DivergentRegion &Old) {

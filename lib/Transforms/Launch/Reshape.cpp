@@ -85,6 +85,9 @@ static std::optional<std::string> findTie(const Instruction &I) {
                             spaceOf(V->stripPointerCasts()));
       }))
     return "it uses shared memory";
+  // Threads that store nothing are not launched, and this one has to be.
+  if (isa<IntrinsicInst>(I) && !I.willReturn())
+    return "it may trap";
   if (hasHiddenAccess(I))
     return "it contains a call that accesses memory";
   if (const auto *Call = dyn_cast<IntrinsicInst>(&I);

@@ -22,7 +22,8 @@ struct Division {
 } // namespace
 
 static std::optional<Division> matchDivision(Instruction &I, Coordinate Index) {
-  if (!isa<BinaryOperator>(I) || !I.getType()->isIntegerTy())
+  if (!isa<BinaryOperator>(I) ||
+      !(I.getType()->isIntegerTy(32) || I.getType()->isIntegerTy(64)))
     return std::nullopt;
   Value *Dividend = I.getOperand(0), *Operand = I.getOperand(1);
   match(Dividend, m_ZExtOrSExt(m_Value(Dividend)));
