@@ -32,6 +32,10 @@ static const Target &backend() {
     // registers, does its own sinking.
     *static_cast<cl::opt<bool> *>(
         cl::getRegisteredOptions().lookup("instcombine-code-sinking")) = false;
+    // A device has no library that converts between __int128 and floating
+    // point.
+    *static_cast<cl::opt<unsigned> *>(
+        cl::getRegisteredOptions().lookup("expand-fp-convert-bits")) = 64;
     std::string Ignored;
     return TargetRegistry::lookupTarget(Triple(DeviceTriple), Ignored);
   }();

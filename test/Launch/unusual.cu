@@ -46,3 +46,29 @@ __global__ void wide(float *out, const float *a, long m, long n) {
   __int128 width = __int128(m) * n * n;
   out[i] = a[long(i / width)] + long(i % width);
 }
+
+// The stack carries a value from one iteration to the next.
+// CHECK-LABEL: kernel remembers
+// CHECK-NOT:   each iteration of this loop
+__global__ void remembers(float *out, int n, int m, int k) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, last[512] = {};
+  if (i < n)
+    for (int j = 0; j < m; j++) {
+      out[i * m + j] = last[k];
+      __builtin_memset(last, j, sizeof last);
+    }
+}
+
+// Each round doubles the paths back to the thread's index.
+// CHECK-LABEL: kernel chained
+__global__ void chained(float *out, const float *a, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, p = i, q = i + 1;
+  float sum = 0;
+#pragma unroll
+  for (int round = 0; round < 40; ++round) {
+    int difference = max(p - q, -n);
+    p = min(p + q, n), q = difference;
+    sum += a[p];
+  }
+  out[i] = sum;
+}

@@ -105,30 +105,33 @@ Interval Indices::range(const Polynomial &P) const {
   return Sum;
 }
 
-Polynomial Indices::laneStep(const Polynomial &P, unsigned Axis) const {
+Polynomial Indices::laneStep(Symbol S, unsigned Axis) const {
   auto IsLane = [Axis](Coordinate C) {
     return C.Axis == Axis && (C.What == Coordinate::ThreadIndex ||
                               C.What == Coordinate::GlobalIndex);
   };
-  auto StepOf = [&](Symbol S) -> Polynomial {
-    const SymbolInfo &Info = info(S);
-    if (std::optional<Coordinate> C = asCoordinate(S))
-      return IsLane(*C) ? 1 : 0;
-    if (Info.What == SymbolInfo::Remainder)
-      return laneStep(Info.Left, Axis);
-    if (!Info.Source || !dependsOn(Info.Source, IsLane))
-      return 0;
-    for (const auto &[Value, Taken] : Info.Cases)
-      if (Polynomial Step = laneStep(Value.Value, Axis); !Step.isZero())
-        return Step;
-    return Polynomial::invalid();
-  };
+  if (std::optional<Coordinate> C = asCoordinate(S))
+    return IsLane(*C) ? 1 : 0;
+  auto [It, New] = LaneSteps.try_emplace({S, Axis});
+  Polynomial &Step = It->second;
+  const SymbolInfo &Info = info(S);
+  if (New && Info.What == SymbolInfo::Remainder)
+    return Step = laneStep(Info.Left, Axis);
+  if (!New || !Info.Source || !dependsOn(Info.Source, IsLane))
+    return Step;
+  for (const auto &[Value, Taken] : Info.Cases)
+    if (Polynomial Own = laneStep(Value.Value, Axis); !Own.isZero())
+      return Step = Own;
+  return Step = Polynomial::invalid();
+}
+
+Polynomial Indices::laneStep(const Polynomial &P, unsigned Axis) const {
   Polynomial Sum = P * 0;
   for (const Term &T : P.terms())
     for (auto [Position, S] : enumerate(T.Factors)) {
       Term Others = T;
       Others.Factors.erase(Others.Factors.begin() + Position);
-      Sum = Sum + Polynomial(Others) * StepOf(S);
+      Sum = Sum + Polynomial(Others) * laneStep(S, Axis);
     }
   return Sum;
 }
@@ -327,7 +330,7 @@ Facts Indices::factsFrom(Value *Condition, bool Holds) {
     else if (auto *Compare = dyn_cast<ICmpInst>(Part))
       append_range(Result, factsFrom(*Compare, True));
   }
-  erase_if(Result, [](const Form &Fact) { return !Fact.Value.isValid(); });
+
   return Result;
 }
 

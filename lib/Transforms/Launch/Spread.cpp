@@ -5,6 +5,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -52,7 +53,8 @@ bool Spreader::analyze() {
       !L.getExitBlock()->phis().empty())
     return false;
   for (Instruction &I : instructions(F)) {
-    if (!I.mayWriteToMemory() || isa<CallBase>(I))
+    const auto *Call = dyn_cast<IntrinsicInst>(&I);
+    if (!I.mayWriteToMemory() || (Call && Call->isAssumeLikeIntrinsic()))
       continue;
     if (!isGlobalAccess(I))
       return false;

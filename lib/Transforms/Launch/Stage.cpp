@@ -111,6 +111,16 @@ bool Stager::analyze() {
       !Assumed.require(Algebra, -Trips + (INT32_MAX - 2 * ChunkDepth)))
     return false;
 
+  // A thread that shadows another's tile may read it while it changes, so no
+  // address may depend on what was loaded.
+  for (Instruction &I : instructions(F))
+    if (isGlobalAccess(I))
+      if (Access One(I, Algebra);
+          !One.Where || One.Where->Offset.Value.mentions([&](Symbol S) {
+            return !Algebra.info(S).Fixed && Algebra.info(S).Source;
+          }))
+        return false;
+
   int64_t Bytes = 0;
   AxisSet Staged = 0;
   for (BasicBlock *Block : L->blocks())

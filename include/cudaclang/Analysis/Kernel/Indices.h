@@ -158,6 +158,7 @@ public:
   std::string print(const Polynomial &P) const;
 
 private:
+  Polynomial laneStep(Symbol S, unsigned Axis) const;
   bool isFixed(const llvm::Value *V);
   Symbol addSymbol(SymbolInfo::Kind What, const llvm::Instruction *Place);
   Symbol opaque(llvm::Value *V);
@@ -195,6 +196,7 @@ private:
       Derived;
   /// The remainder's symbol for a dividend and divisor; the quotient's is next.
   std::map<std::pair<const llvm::Value *, Polynomial>, Symbol> Divisions;
+  mutable std::map<std::pair<Symbol, unsigned>, Polynomial> LaneSteps;
   llvm::DenseMap<const llvm::Value *, Form> Forms, ExactForms;
   llvm::DenseMap<const llvm::Loop *, Symbol> Counters;
   llvm::DenseMap<const llvm::Instruction *, unsigned> Ranks;
