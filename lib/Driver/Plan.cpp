@@ -7,6 +7,7 @@
 #include "Preprocess.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/TimeProfiler.h"
 #include <map>
@@ -202,12 +203,13 @@ Error Planner::prepareFrontend() {
 
 /// Each side reads the source anew.
 Error Planner::saveStandardInput(Input &File) {
-  Expected<std::string> Text = readFile("-");
+  auto Text = MemoryBuffer::getSTDIN();
   if (!Text)
-    return Text.takeError();
+    return createStringError("cannot read '-': " + Text.getError().message());
   File.Path = Work.intermediate("stdin", ".cu");
   Frontend.Arguments += {"-iquote", "."};
-  return Work.write({File.Path}, "#line 1 \"<stdin>\"\n" + *Text);
+  return Work.write({File.Path},
+                    "#line 1 \"<stdin>\"\n" + (*Text)->getBuffer().str());
 }
 
 Error Planner::planText(const Input &File) {

@@ -4,19 +4,10 @@
 #include "cudaclang/Support/Subprocess.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace cudaclang;
-
-Expected<std::string> cudaclang::readFile(StringRef Path) {
-  auto File = MemoryBuffer::getFileOrSTDIN(Path);
-  if (!File)
-    return createStringError("cannot read '" + Path +
-                             "': " + File.getError().message());
-  return (*File)->getBuffer().str();
-}
 
 Expected<std::unique_ptr<Workspace>> Workspace::create(const Settings &S) {
   std::unique_ptr<Workspace> Work(new Workspace(S));

@@ -66,9 +66,6 @@ private:
   std::vector<std::pair<std::string, std::string>> Staged;
 };
 
-/// Reads the whole of a file, "-" being standard input.
-llvm::Expected<std::string> readFile(llvm::StringRef Path);
-
 } // namespace cudaclang
 
 #endif // CUDACLANG_LIB_DRIVER_WORKSPACE_H

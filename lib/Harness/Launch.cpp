@@ -5,7 +5,6 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -17,13 +16,6 @@ static constexpr size_t MaxNamesInMap = 1024;
 
 std::string harness::toString(const Dim3 &D) {
   return formatv("({0}, {1}, {2})", D[0], D[1], D[2]);
-}
-
-Expected<std::string> harness::readFile(StringRef Path) {
-  auto File = MemoryBuffer::getFile(Path);
-  if (!File)
-    return failure("cannot read '{0}': {1}", Path, File.getError().message());
-  return (*File)->getBuffer().str();
 }
 
 std::string harness::resolvePath(StringRef Directory, StringRef File) {

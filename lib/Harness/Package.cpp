@@ -2,11 +2,13 @@
 
 #include "Failure.h"
 #include "cudaclang/Harness/Gpu.h"
+#include "cudaclang/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
+using namespace cudaclang;
 using namespace cudaclang::harness;
 
 namespace {

@@ -104,6 +104,14 @@ Error OutputFiles::commit() {
   return Error::success();
 }
 
+Expected<std::string> cudaclang::readFile(StringRef Path) {
+  auto File = MemoryBuffer::getFile(Path);
+  if (!File)
+    return createStringError("cannot read '" + Path +
+                             "': " + File.getError().message());
+  return (*File)->getBuffer().str();
+}
+
 Error cudaclang::writeOutputFile(StringRef Path, StringRef Contents) {
   OutputFiles Files;
   if (Error E = Files.add(Path, Contents))

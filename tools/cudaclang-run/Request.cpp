@@ -2,6 +2,7 @@
 
 #include "Request.h"
 #include "cudaclang/Harness/Gpu.h"
+#include "cudaclang/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -66,8 +66,6 @@ llvm::Expected<LaunchFile> parseLaunchFile(const Node &Root,
 /// keeping each line's number and column. Empty if there is none.
 std::string extractLaunchLines(llvm::StringRef Source);
 
-llvm::Expected<std::string> readFile(llvm::StringRef Path);
-
 /// \p File, taken as relative to \p Directory unless it is absolute.
 std::string resolvePath(llvm::StringRef Directory, llvm::StringRef File);
 

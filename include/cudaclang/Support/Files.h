@@ -39,6 +39,9 @@ private:
   std::vector<Entry> Entries;
 };
 
+/// Reads the whole of a file.
+llvm::Expected<std::string> readFile(llvm::StringRef Path);
+
 /// Writes one file completely or not at all.
 llvm::Error writeOutputFile(llvm::StringRef Path, llvm::StringRef Contents);
 
